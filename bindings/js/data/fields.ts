@@ -1,0 +1,62 @@
+import { invalid } from '../errors.js';
+import { limits } from '../limits.js';
+import type { Id } from '../types.js';
+
+// Each reader of an optional field returns NaN for an absent value, which is how the engine spells it.
+
+export function readId(name: string, value: unknown): Id {
+  if (typeof value === 'number' ? Number.isFinite(value) : typeof value === 'string' && value !== '') {
+    const id = value as Id;
+    if (typeof id === 'number' || id.length <= limits.idLength) return id;
+    throw new RangeError(`${name} has ${id.length} characters, and the limit is ${limits.idLength}.`);
+  }
+  throw invalid(name, value, 'a non-empty string or a finite number');
+}
+
+export function readRating(value: unknown): number {
+  if (typeof value === 'number' && Math.abs(value) <= limits.magnitude) return value;
+  if (value === undefined || value === null) return NaN;
+  throw invalid(
+    'rating',
+    value,
+    `a number within ±${limits.magnitude.toExponential()}, or absent for an unrated interaction`,
+  );
+}
+
+export function readWeight(value: unknown): number {
+  if (typeof value === 'number' && value >= 1 / limits.magnitude && value <= limits.magnitude) return value;
+  if (value === undefined || value === null) return NaN;
+  throw invalid(
+    'weight',
+    value,
+    `a positive number, from ${1 / limits.magnitude} to ${limits.magnitude.toExponential()}`,
+  );
+}
+
+const ISO_TIME = /^(\d{4}-\d\d-(\d\d))(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d(?::?\d\d)?)?)?$/;
+const LATEST_DATE = 8.64e15;
+const FIRST_MILLISECONDS = 1e11;
+
+/** Milliseconds since 1970 for an ISO date or time, in UTC unless it has a zone; NaN for any other text. */
+export function parseIsoTime(text: string): number {
+  const [, date, day, clock = '00:00', zone = 'Z'] = ISO_TIME.exec(text) ?? [];
+  // Some engines roll 30 February over into March.
+  if (!date || (Number(day) > 28 && new Date(date).getUTCDate() !== Number(day))) return NaN;
+  const offset = zone === 'Z' ? zone : `${zone.slice(0, 3)}:${zone.length > 3 ? zone.slice(-2) : '00'}`;
+  return Date.parse(`${date}T${clock}${offset}`);
+}
+
+/** Milliseconds since 1970. */
+export function readTime(value: unknown): number {
+  if (value === undefined || value === null) return NaN;
+  let time = NaN;
+  if (typeof value === 'number') time = Math.abs(value) < FIRST_MILLISECONDS ? value * 1000 : value;
+  else if (typeof value === 'string') time = parseIsoTime(value);
+  else if (value instanceof Date) time = value.getTime();
+  if (Math.abs(time) <= LATEST_DATE) return time;
+  throw invalid(
+    'time',
+    value,
+    'a Date, an ISO string such as "2021-03-14T09:30:00Z", or seconds or milliseconds since 1970',
+  );
+}

@@ -1,0 +1,120 @@
+import { checkLimit } from '../limits.js';
+import type { Id } from '../types.js';
+import { inRanges, ROWS_PER_PAUSE, type Work } from '../work.js';
+import { readId } from './fields.js';
+
+/** What makes two ids one: a string that spells a number exactly as JavaScript would is that number. */
+function keyOf(id: Id): Id {
+  if (typeof id === 'number' || id.charCodeAt(0) > 57) return id;
+  const number = Number(id);
+  return Number.isFinite(number) && String(number) === id ? number : id;
+}
+
+/** Numbers first, by value, then strings by code unit. */
+function compareKeys(a: Id, b: Id): number {
+  if (typeof a !== typeof b) return typeof a === 'number' ? -1 : 1;
+  return a < b ? -1 : 1;
+}
+
+/** Gives each distinct id a dense index, and remembers the id as it was first given. */
+export class IdTable {
+  readonly ids: Id[] = [];
+  /** Index + 1 for small whole numbers, the usual kind of id, where an array is several times faster than a Map. */
+  readonly #direct: Int32Array;
+  readonly #others = new Map<Id, number>();
+
+  /** `expected` is about how many ids will be looked up; it only affects speed. */
+  constructor(
+    readonly field: 'user' | 'item' | 'attribute',
+    expected = 0,
+  ) {
+    this.#direct = new Int32Array(Math.min(4 * expected + 64, 1 << 22));
+  }
+
+  /** A table in which each of `ids` has its position as its index. */
+  static *of(field: IdTable['field'], ids: readonly unknown[]): Work<IdTable> {
+    const table = new IdTable(field, ids.length);
+    yield* inRanges(ids.length, (start, end) => {
+      for (let index = start; index < end; index++) {
+        if (table.add(ids[index]) !== index)
+          throw new TypeError(`The ${field} id ${JSON.stringify(ids[index])} is listed twice.`);
+      }
+    });
+    return table;
+  }
+
+  #isDirect(key: unknown): key is number {
+    return typeof key === 'number' && key >>> 0 === key && key < this.#direct.length;
+  }
+
+  #get(key: unknown): number {
+    return this.#isDirect(key) ? this.#direct[key] - 1 : (this.#others.get(key as Id) ?? -1);
+  }
+
+  #set(key: Id, index: number): void {
+    if (this.#isDirect(key)) this.#direct[key] = index + 1;
+    else if (index < 0) this.#others.delete(key);
+    else this.#others.set(key, index);
+  }
+
+  /** The index of `id`, or -1. Throws for a value that is not an id. */
+  find(id: unknown): number {
+    const index = this.#get(id);
+    return index >= 0 ? index : this.#get(keyOf(readId(this.field, id)));
+  }
+
+  /** The index of `id`, which is added if it is new. */
+  add(id: unknown): number {
+    const index = this.find(id);
+    return index >= 0 ? index : this.#append(id as Id);
+  }
+
+  #append(id: Id): number {
+    const index = this.ids.length;
+    checkLimit(`${this.field}s`, index + 1, `distinct ${this.field}s`);
+    this.ids.push(id);
+    this.#index(id, index);
+    return index;
+  }
+
+  /** Files an id under its key, and under its own spelling so that looking it up again needs no parsing. */
+  #index(id: Id, index: number): void {
+    const key = keyOf(id);
+    this.#set(key, index);
+    if (key !== id) this.#set(id, index);
+  }
+
+  /** Drops the id at `index`. The other ids keep their indices, and the gap holds an empty string. */
+  remove(index: number): void {
+    this.#index(this.ids[index], -1);
+    this.ids[index] = '';
+  }
+}
+
+/** The positions of distinct `ids` in sorted order: a merge sort, because the built-in one cannot pause. */
+export function* sortedOrder(ids: readonly Id[]): Work<Int32Array> {
+  const keys: Id[] = [];
+  let order = new Int32Array(ids.length);
+  let merged = new Int32Array(ids.length);
+  yield* inRanges(ids.length, (start, end) => {
+    for (let index = start; index < end; index++) keys.push(keyOf(ids[(order[index] = index)]));
+  });
+  let [left, middle, right, last] = [0, 0, 0, 0];
+  for (let run = 1; run < ids.length; run *= 2, [order, merged] = [merged, order]) {
+    for (let start = 0; start < ids.length; start += 4 * ROWS_PER_PAUSE) {
+      const end = Math.min(start + 4 * ROWS_PER_PAUSE, ids.length);
+      for (let to = start; to < end; to++) {
+        if ((to & (2 * run - 1)) === 0) {
+          left = to;
+          right = middle = Math.min(to + run, ids.length);
+          last = Math.min(to + 2 * run, ids.length);
+        }
+        const takesLeft =
+          right === last || (left < middle && compareKeys(keys[order[left]], keys[order[right]]) < 0);
+        merged[to] = order[takesLeft ? left++ : right++];
+      }
+      yield;
+    }
+  }
+  return order;
+}

@@ -1,0 +1,138 @@
+/** A non-empty string or a finite number. `7` and `'7'` are one id; `'007'` is another. */
+export type Id = string | number;
+
+/** A `Date`, an ISO string (no zone means UTC), or a number: milliseconds from 1e11 up, seconds below. */
+export type Time = Date | string | number;
+
+/** One thing that a person did. */
+export interface HistoryEntry<Item extends Id = Id> {
+  item: Item;
+  /** An opinion on any scale. Absent means "interacted": a click, a purchase, a view. */
+  rating?: number | null;
+  /** How much evidence the row is: a play count, a confidence. Positive; 1 by default. */
+  weight?: number | null;
+  time?: Time | null;
+}
+
+export interface Row<User extends Id = Id, Item extends Id = Id> extends HistoryEntry<Item> {
+  user: User;
+}
+
+export interface Columns<User extends Id = Id, Item extends Id = Id> {
+  user: ArrayLike<User>;
+  item: ArrayLike<Item>;
+  rating?: ArrayLike<number | null | undefined>;
+  weight?: ArrayLike<number | null | undefined>;
+  time?: ArrayLike<Time | null | undefined>;
+}
+
+/** Ratings by user, then by item: `{ ann: { Alien: 5 } }`. `null` is an unrated interaction. */
+export type NestedRatings = Record<string, Record<string, number | null | undefined>>;
+
+export type Data<User extends Id = Id, Item extends Id = Id> =
+  Iterable<Row<User, Item>> | Columns<User, Item> | NestedRatings;
+
+/** The type of the ids that come back, without the literal types that inline data would give them. */
+export type Widened<Given extends Id> = Given extends string ? string : number;
+
+/** A user's id, a visitor's history, or a visitor with attributes. */
+export type Who =
+  Id | Iterable<HistoryEntry> | { history?: Iterable<HistoryEntry>; attributes?: readonly string[] };
+
+export interface Filters<Candidate extends Id = Id> {
+  /** How many results to return; 10 by default. */
+  count?: number;
+  /** Ids to leave out. */
+  exclude?: Iterable<Id>;
+  /** The only ids to consider. */
+  only?: Iterable<Id>;
+  /** Keeps the ids for which it returns true. */
+  filter?: (id: Candidate) => unknown;
+}
+
+export interface ScoreOptions {
+  /** From 0 (the default) to 1: trades popularity for the long tail. */
+  novelty?: number;
+  /** When the score is for; by default the latest date in training. A model without time terms ignores it. */
+  time?: Time;
+}
+
+export interface RecommendOptions<Item extends Id = Id> extends Filters<Item>, ScoreOptions {
+  /** Also offer the items in the user's history. */
+  includeSeen?: boolean;
+}
+
+export interface Recommendation<Item extends Id = Id> {
+  item: Item;
+  /** What the list is sorted by. Comparable only within one list. */
+  score: number;
+  /** The predicted rating, from a model that predicts ratings. */
+  rating?: number;
+}
+
+export interface Explanation<Item extends Id = Id> {
+  score: number;
+  /** The part of the score that no item in the history accounts for. */
+  base: number;
+  /** One entry per item in the history, largest contribution first. */
+  because: { item: Item; contribution: number }[];
+}
+
+export interface SaveOptions {
+  /** `true` keeps every user's id, history and vector. `false` leaves them out, for a file that is safe to publish. */
+  users: boolean;
+  /** `'float32'` (the default) is exact; `'int8'` is about a quarter of the size. */
+  precision?: 'float32' | 'int8';
+}
+
+export interface Progress {
+  /** From 0 to 1. */
+  fraction: number;
+  /** Passes over the data so far; 0 while an algorithm prepares for its first. */
+  epoch: number;
+  /** The training error: RMSE for a model that predicts ratings. */
+  loss: number;
+  /** With `validation`: held-out RMSE, or 1 − NDCG@10 for a model that only ranks. */
+  validationLoss?: number;
+}
+
+export interface Metrics {
+  /** Absent when the model only ranks or no row has a rating. */
+  rmse?: number;
+  mae?: number;
+  precision: number;
+  recall: number;
+  ndcg: number;
+  map: number;
+  hitRate: number;
+  /** The share of the catalogue that is in some user's top k. */
+  coverage: number;
+  /** The users that the ranking metrics average over. */
+  users: number;
+  /** Users in the testing data that the model does not know. */
+  skippedUsers: number;
+  /** The rated rows that the errors cover. */
+  ratings: number;
+}
+
+export interface EvaluateOptions {
+  /** The length of each list; 10 by default. */
+  k?: number;
+  /** The lowest rating that counts as liked; by default the training mean. Unrated rows always count. */
+  relevantFrom?: number;
+}
+
+export interface SplitOptions {
+  /** The share of rows to hold out; 0.2 by default. */
+  holdout?: number;
+  /** `'random'` rows (the default), the latest rows by `'time'`, or that share of each `'user'`'s rows. */
+  by?: 'random' | 'time' | 'user';
+  seed?: number;
+}
+
+/** One user's or item's factors, as another library trained them. */
+export interface FactorRow<Key extends Id = Id> {
+  id: Key;
+  factors: ArrayLike<number>;
+  bias?: number;
+}
