@@ -1,0 +1,48 @@
+import type { Split } from '../data/ratings.js';
+import { ndcgOf, rootMeanSquare, type Metric } from '../measure/accuracy.js';
+import { runMatrixFactorization } from './matrix-factorization.js';
+import { runPython } from './python.js';
+
+export interface Job {
+  peer: 'libmf' | 'surprise' | 'implicit' | 'sklearn' | 'matrix-factorization';
+  model?: 'SVD' | 'SVDpp' | 'NMF' | 'ALS' | 'BPR';
+  factors?: number;
+  epochs?: number;
+  threads?: number;
+  /** Training by default, or else making top-10 lists. */
+  timed?: 'all-users' | 'one-user';
+}
+
+/** Peers hand back raw output, so that one piece of code scores them all. */
+export interface Answer {
+  name: string;
+  ms: number;
+  /** One for each held-out row. */
+  predictions?: number[];
+  /** The top 10 for each user in training. */
+  lists?: Record<number, number[]>;
+}
+
+export interface Result {
+  name: string;
+  ms: number;
+  scores: Partial<Record<Metric, number>>;
+}
+
+/** Predictions are clipped to the scale first, as latentrec's are. */
+function rmseOf(predictions: number[], { training, testing }: Split) {
+  const scale = [...new Set(training.rating)];
+  const [min, max] = [Math.min(...scale), Math.max(...scale)];
+  const clipped = predictions.map((value) => Math.min(max, Math.max(min, value)));
+  return rootMeanSquare(Array.from(testing.rating ?? [], (rating, row) => clipped[row] - rating));
+}
+
+/** Throws `Missing` when the peer is not installed. */
+export async function runPeer(job: Job, split: Split): Promise<Result> {
+  const run = job.peer === 'matrix-factorization' ? runMatrixFactorization : runPython;
+  const { name, ms, predictions = [], lists } = await run(job, split);
+  const scores = lists
+    ? { ndcg: ndcgOf(split, (user) => lists[user]) }
+    : { rmse: rmseOf(predictions, split) };
+  return { name, ms, scores };
+}

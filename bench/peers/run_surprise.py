@@ -1,0 +1,21 @@
+"""Surprise, with its default rates."""
+
+import surprise
+
+
+def run(job):
+    columns = job.users.tolist(), job.items.tolist(), job.ratings.tolist()
+    rows = [(*row, None) for row in zip(*columns, strict=True)]
+    reader = surprise.Reader(rating_scale=(min(columns[2]), max(columns[2])))
+    trainset = surprise.Dataset(reader).construct_trainset(rows)
+
+    options = {"n_factors": job.factors, "n_epochs": job.epochs, "random_state": 0}
+    if job.model == "SVDpp":
+        options["cache_ratings"] = True
+    algorithm = getattr(surprise, job.model)
+    ms, model = job.time(lambda _: algorithm(**options).fit(trainset))
+    return {
+        "name": f"Surprise {surprise.__version__} {job.model}",
+        "ms": ms,
+        "predictions": [float(model.predict(*pair).est) for pair in job.held_out],
+    }
