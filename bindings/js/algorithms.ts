@@ -49,6 +49,12 @@ const descent = <const Parts extends readonly string[]>(parts: Parts) => ({
   factors,
   epochs,
   learningRate: learningRate(parts),
+  annealing: {
+    kind: 'number',
+    min: 0,
+    max: 1,
+    meaning: 'The share of learningRate that is gone by the last epoch; 0 when learningRate is given',
+  } as const,
   regularization: regularization(parts),
   shrinkage: shrinkage(parts),
 });
@@ -57,6 +63,7 @@ const leastSquares = <const Parts extends readonly string[]>(parts: Parts) =>
   ({
     ...descent(parts),
     learningRate: { ...learningRate(parts), when: { solver: 'sgd' } },
+    annealing: { ...descent(parts).annealing, when: { solver: 'sgd' } },
     solver: choice(['sgd', 'als'], 'Gradient steps, or an exact solve of each user and item in turn'),
     loss: choice(['squared', 'huber'], 'Huber loss gives ratings far from their prediction less say'),
     huberThreshold: {
@@ -201,7 +208,7 @@ export const algorithms = {
     summary: 'The mean plus a bias for each user and item. What predicted ratings should beat.',
     predicts: 'always',
     options: {
-      epochs: { ...epochs, default: 10 },
+      epochs,
       regularization: rates(sides, 'How many average ratings each bias starts from'),
     },
   },

@@ -31,12 +31,13 @@ export class IdTable {
     this.#direct = new Int32Array(Math.min(4 * expected + 64, 1 << 22));
   }
 
-  /** A table in which each of `ids` has its position as its index. */
-  static *of(field: IdTable['field'], ids: readonly unknown[]): Work<IdTable> {
+  /** A table in which each of `ids` has its position as its index. With `hasGaps`, an empty string is a gap. */
+  static *of(field: IdTable['field'], ids: readonly unknown[], hasGaps = false): Work<IdTable> {
     const table = new IdTable(field, ids.length);
     yield* inRanges(ids.length, (start, end) => {
       for (let index = start; index < end; index++) {
-        if (table.add(ids[index]) !== index)
+        if (hasGaps && ids[index] === '') table.ids.push('');
+        else if (table.add(ids[index]) !== index)
           throw new TypeError(`The ${field} id ${JSON.stringify(ids[index])} is listed twice.`);
       }
     });

@@ -1,0 +1,77 @@
+import { invalid, located } from '../errors.js';
+import type { Id } from '../types.js';
+import { inRanges, type Work } from '../work.js';
+import { Interactions, type IndexedRows } from './interactions.js';
+import { rowName } from './read.js';
+
+/** `table[index]` for each of `indices`. */
+export function* gathered<Column extends Int32Array | Float64Array>(table: Column, indices: Int32Array): Work<Column> {
+  const result = new (table.constructor as new (length: number) => Column)(indices.length);
+  yield* inRanges(indices.length, (start, end) => {
+    for (let at = start; at < end; at++) result[at] = table[indices[at]];
+  });
+  return result;
+}
+
+/** The positions below `length` that `keeps` accepts. */
+export function* positionsWhere(length: number, keeps: (position: number) => boolean): Work<Int32Array> {
+  const positions = new Int32Array(length);
+  let count = 0;
+  yield* inRanges(length, (start, end) => {
+    for (let position = start; position < end; position++) if (keeps(position)) positions[count++] = position;
+  });
+  return positions.subarray(0, count);
+}
+
+export function* rowsAt({ user, item, rating, weight, time }: IndexedRows, positions: Int32Array): Work<IndexedRows> {
+  return {
+    user: yield* gathered(user, positions),
+    item: yield* gathered(item, positions),
+    rating: rating && (yield* gathered(rating, positions)),
+    weight: weight && (yield* gathered(weight, positions)),
+    time: time && (yield* gathered(time, positions)),
+  };
+}
+
+/** Renumbers `indices` in place, in order of first use, and returns the ids that are used. */
+function* compact<Key>(ids: readonly Key[], indices: Int32Array): Work<Key[]> {
+  const used: Key[] = [];
+  const numbers = new Int32Array(ids.length);
+  yield* inRanges(indices.length, (start, end) => {
+    for (let at = start; at < end; at++) indices[at] = (numbers[indices[at]] ||= used.push(ids[indices[at]])) - 1;
+  });
+  return used;
+}
+
+/** The rows at `positions`, as a table that knows nothing of the others. */
+export function* subset<User extends Id, Item extends Id>(table: Interactions<User, Item>, positions: Int32Array): Work<Interactions<User, Item>> {
+  const rows = yield* rowsAt(table.rows, positions);
+  return new Interactions(yield* compact(table.userIds, rows.user), yield* compact(table.itemIds, rows.item), rows);
+}
+
+/** `positions` again, each user's together and otherwise in the same order. */
+export function* groupedByUser(table: Interactions, positions: Int32Array): Work<Int32Array> {
+  const users = yield* gathered(table.rows.user, positions);
+  const next = new Int32Array(table.userIds.length + 1);
+  for (let at = 0; at < users.length; at++) next[users[at] + 1]++;
+  for (let user = 1; user < next.length; user++) next[user] += next[user - 1];
+  const grouped = new Int32Array(positions.length);
+  yield* inRanges(users.length, (start, end) => {
+    for (let at = start; at < end; at++) grouped[next[users[at]]++] = positions[at];
+  });
+  return grouped;
+}
+
+export function hasRatings({ rows }: { rows: IndexedRows }): boolean {
+  return rows.rating?.some((rating) => !Number.isNaN(rating)) ?? false;
+}
+
+export function checkScale({ rows: { rating } }: Interactions, scale: readonly number[] | undefined): void {
+  if (!scale || !rating) return;
+  // The engine holds ratings in 32 bits, and so may the caller.
+  const [min, max] = scale.map(Math.fround);
+  for (let row = 0; row < rating.length; row++) {
+    const value = Math.fround(rating[row]);
+    if (value < min || value > max) throw located(rowName(row), invalid('rating', rating[row], `within the scale, ${scale[0]} to ${scale[1]}`));
+  }
+}

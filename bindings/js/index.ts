@@ -1,0 +1,6 @@
+import createModule from '../engine/engine.js';
+import { lazily } from './engine/engine.js';
+import { library } from './library.js';
+
+export * from './common.js';
+export const { train, load, fromFactors, crossValidate, tune } = library(lazily(createModule));

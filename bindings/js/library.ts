@@ -1,0 +1,120 @@
+import { Engine, type Module } from './engine/engine.js';
+import { invalid, isRecord, knownOptions } from './errors.js';
+import { crossValidating, tuning, type CrossValidation, type MetricName } from './measure/trials.js';
+import { importing, type Factors } from './model/from-factors.js';
+import { Model } from './model/model.js';
+import { opening, readSource } from './model/saving.js';
+import type { Search, TrainOptions } from './train/option-types.js';
+import { readPlan, readSignal } from './train/options.js';
+import { training } from './train/train.js';
+import type { Data, EvaluateOptions, Id, Metrics, Widened } from './types.js';
+import { inSlices, type Work } from './work.js';
+
+export type ModelSource = Uint8Array | ArrayBuffer | Blob | Response;
+
+export type CrossValidateOptions = TrainOptions &
+  EvaluateOptions & {
+    /** 5 by default. */
+    folds?: number;
+  };
+
+export type TuneOptions = TrainOptions &
+  EvaluateOptions & {
+    search: Search;
+    /** What to optimize; `'ndcg'` by default. */
+    metric?: MetricName;
+    /** Cross-validates each trial. By default each is measured once, on a random fifth of the rows. */
+    folds?: number;
+  };
+
+export interface Tuning<User extends Id = Id, Item extends Id = Id> {
+  /** The best combination, with the fixed options: ready to pass to `train`. */
+  options: TrainOptions;
+  /** Trained with those on all of the data. */
+  model: Model<User, Item>;
+  trials: { options: Partial<TrainOptions>; score: number; metrics: Metrics }[];
+}
+
+// `Host` is the options that an entry point adds.
+
+export interface Train<Host> {
+  /** Trains a model. With no options it uses `auto`, which needs no tuning. */
+  <User extends Id = string, Item extends Id = string>(
+    data: Data<User, Item>,
+    options?: TrainOptions & Host,
+  ): Promise<Model<Widened<User>, Widened<Item>>>;
+}
+
+export interface Load<Host> {
+  /** Opens a model from the bytes that `save` returned. */
+  <User extends Id = Id, Item extends Id = Id>(
+    source: ModelSource | PromiseLike<ModelSource>,
+    options?: Host,
+  ): Promise<Model<User, Item>>;
+}
+
+export interface FromFactors<Host> {
+  /** Serves factors that were trained elsewhere. */
+  <User extends Id = Id, Item extends Id = Id>(
+    factors: Factors<User, Item> & Host,
+  ): Promise<Model<Widened<User>, Widened<Item>>>;
+}
+
+export interface CrossValidate<Host> {
+  /** Trains and measures once per fold, each time holding a different part of the rows out. */
+  (data: Data, options?: CrossValidateOptions & Host): Promise<CrossValidation>;
+}
+
+export interface Tune<Host> {
+  /** Tries every combination in `search` on held-out rows, and trains the best on all of the data. */
+  <User extends Id = string, Item extends Id = string>(
+    data: Data<User, Item>,
+    options: TuneOptions & Host,
+  ): Promise<Tuning<Widened<User>, Widened<Item>>>;
+}
+
+export interface Library<Host = unknown> {
+  train: Train<Host>;
+  load: Load<Host>;
+  fromFactors: FromFactors<Host>;
+  crossValidate: CrossValidate<Host>;
+  tune: Tune<Host>;
+}
+
+function refuseThreads(threads: unknown): undefined {
+  if (threads !== undefined)
+    throw new TypeError(
+      'This entry point has no option "threads". Import from \'latentrec/threads\' to use it.',
+    );
+}
+
+/** @internal The functions that need an engine. `readThreads` checks the option of that name. */
+export function library<Host = unknown>(
+  start: () => Promise<Module>,
+  readThreads: (threads: unknown) => number | undefined = refuseThreads,
+): Library<Host> {
+  async function run<Result>(
+    given: unknown = {},
+    work: (engine: Engine, options: Record<string, unknown>) => Work<Result>,
+  ): Promise<Result> {
+    if (!isRecord(given)) throw invalid('The options argument', given, 'an object');
+    const { threads: givenThreads, ...options } = given;
+    const [threads, signal] = [readThreads(givenThreads), readSignal(options.signal)];
+    return inSlices(work(new Engine(await start(), threads), options), signal);
+  }
+  return {
+    train: async (data, options) =>
+      new Model(await run(options, (engine, rest) => training(engine, data, readPlan(rest)))),
+    load: async (source, options) => {
+      const file = await readSource(source);
+      knownOptions('load', options, ['threads']);
+      return new Model(await run(options, (engine) => opening(engine, file)));
+    },
+    fromFactors: async (factors) => new Model(await run(factors, importing)),
+    crossValidate: (data, options) => run(options, (engine, rest) => crossValidating(engine, data, rest)),
+    tune: async (data, options) => {
+      const result = await run(options, (engine, rest) => tuning(engine, data, rest));
+      return { ...result, model: new Model(result.model) } as never;
+    },
+  };
+}

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "data/task.hpp"
+
+namespace latentrec {
+
+// A rating or a time that was not given.
+constexpr float kAbsent = std::numeric_limits<float>::quiet_NaN();
+
+// One interaction, as seen from its user or from its item. `time` is in milliseconds since 1970.
+struct Entry {
+  int index;
+  float rating;
+  float weight;
+  double time;
+
+  // What a pair holds once `later` has been added to it: the latest rating, or else the summed weight.
+  void absorb(const Entry& later);
+};
+
+// A view of one user's or one item's interactions. A null column is absent throughout.
+struct Row {
+  int size = 0;
+  const int* indices = nullptr;
+  const float* ratings = nullptr;
+  const float* weights = nullptr;
+  const double* times = nullptr;
+
+  float rating(int at) const { return ratings != nullptr ? ratings[at] : kAbsent; }
+  float weight(int at) const { return weights != nullptr ? weights[at] : 1.0F; }
+  double time(int at) const { return times != nullptr ? times[at] : kAbsent; }
+  bool isRated(int at) const { return !std::isnan(rating(at)); }
+  Entry operator[](int at) const { return {indices[at], rating(at), weight(at), time(at)}; }
+  std::span<const int> touched() const { return {indices, static_cast<size_t>(size)}; }
+};
+
+// Interactions stored by column. A column other than `indices` is empty when it is absent throughout.
+struct Entries {
+  std::vector<int> indices;
+  std::vector<float> ratings;
+  std::vector<float> weights;
+  std::vector<double> times;
+
+  size_t size() const { return indices.size(); }
+
+  Row view(size_t begin, size_t end) const {
+    const auto from = [begin](const auto& column) {
+      return column.empty() ? nullptr : column.data() + begin;
+    };
+    return {static_cast<int>(end - begin), from(indices), from(ratings), from(weights), from(times)};
+  }
+  Row view() const { return view(0, size()); }
+
+  // Sets the size, with the columns that `like` has.
+  void resizeLike(const Entries& like, size_t count);
+
+  void set(size_t at, const Entry& entry) {
+    indices[at] = entry.index;
+    if (!ratings.empty()) ratings[at] = entry.rating;
+    if (!weights.empty()) weights[at] = entry.weight;
+    if (!times.empty()) times[at] = entry.time;
+  }
+
+  // Adds a column when the entry is the first to need it.
+  void push(const Entry& entry);
+};
+
+// Interactions in the order given, repeats included. `indices` are the items.
+struct Rows : Entries {
+  std::vector<int> users;
+};
+
+// Interactions grouped by user (or by item, when transposed), each pair once, in order of index.
+struct Sparse : Entries {
+  std::vector<uint32_t> starts{0};
+  int columns = 0;
+
+  int rows() const { return static_cast<int>(starts.size()) - 1; }
+  int count(int row) const { return static_cast<int>(starts[row + 1] - starts[row]); }
+  Row operator[](int row) const { return view(starts[row], starts[row + 1]); }
+  // An empty row for an index out of range.
+  Row rowOrEmpty(int row) const { return row >= 0 && row < rows() ? (*this)[row] : Row{}; }
+  void pushRow(const Row& row);
+
+  // Whether offsets, columns and indices agree with each other, as they must before any other use.
+  bool isValid() const;
+};
+
+// The positions of `rows` sorted by user, then item, then position.
+Task sortedOrder(const Rows& rows, int users, int items, std::vector<uint32_t>& order);
+
+Task groupByUser(const Rows& rows, int users, int items, Sparse& grouped);
+
+// Times are left behind: nothing that reads by item needs them.
+Task transpose(const Sparse& matrix, Sparse& transposed);
+
+// Calls `visit(row)` for each row in order, with pauses between.
+template <class Visit>
+Task eachRow(const Sparse& matrix, Visit visit) {
+  for (int row = 0; row < matrix.rows();) {
+    if (row > 0) co_await Pause{};
+    const size_t limit = matrix.starts[row] + kEntriesPerPause + row;
+    do {
+      visit(row++);
+    } while (row < matrix.rows() && matrix.starts[row] + row < limit);
+  }
+}
+
+// The mean of a row's ratings, or `otherwise` if it has none.
+float meanRating(const Row& row, float otherwise);
+
+// `older` with `newer` added to it.
+Entries merged(const Row& older, const Row& newer);
+
+}  // namespace latentrec

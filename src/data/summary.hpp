@@ -1,0 +1,26 @@
+#pragma once
+
+#include "data/sparse.hpp"
+
+namespace latentrec {
+
+// The ratings of a data set in a few numbers, from which defaults are worked out.
+struct Summary {
+  size_t count = 0;
+  double mean = 0;
+  float low = 0;
+  float high = 0;
+  // The standard deviation; where that is zero, a stand-in of the ratings' own size.
+  double spread = 1;
+  double meanWeight = 1;
+};
+
+Task summarize(const Entries& entries, Summary& summary);
+
+// The rated entries of `all`.
+Task keepRated(const Sparse& all, Sparse& rated);
+
+// The number of entries in each column.
+Task countColumns(const Sparse& matrix, std::vector<int>& counts);
+
+}  // namespace latentrec

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <cstring>
+#include <type_traits>
+
+// Operations on rows of floats that are padded with zeros to a whole number of 128-bit vectors.
+// `lanes` is that number: an int, or the compile-time constant that `withLanes` supplies.
+
+namespace latentrec {
+
+using Lanes = float __attribute__((vector_size(16)));
+constexpr int kLaneWidth = 4;
+
+constexpr int lanesFor(int width) { return (width + kLaneWidth - 1) / kLaneWidth; }
+constexpr int padded(int width) { return lanesFor(width) * kLaneWidth; }
+
+inline Lanes load(const float* row, int lane = 0) {
+  Lanes value;
+  std::memcpy(&value, row + kLaneWidth * lane, sizeof value);
+  return value;
+}
+
+inline void store(float* row, int lane, Lanes value) {
+  std::memcpy(row + kLaneWidth * lane, &value, sizeof value);
+}
+
+inline Lanes splat(float value) { return Lanes{value, value, value, value}; }
+
+// The sum of the four elements, in each of them.
+inline Lanes total(Lanes value) {
+  value += __builtin_shufflevector(value, value, 2, 3, 0, 1);
+  return value + __builtin_shufflevector(value, value, 1, 0, 3, 2);
+}
+
+// The sums of neighbouring elements: two from `a`, then two from `b`.
+inline Lanes pairSums(Lanes a, Lanes b) {
+  return __builtin_shufflevector(a, b, 0, 2, 4, 6) + __builtin_shufflevector(a, b, 1, 3, 5, 7);
+}
+
+// Where `a` is NaN, so is the result.
+inline Lanes least(Lanes a, Lanes b) { return b < a ? b : a; }
+inline Lanes greatest(Lanes a, Lanes b) { return a < b ? b : a; }
+
+template <int kCount>
+using Fixed = std::integral_constant<int, kCount>;
+
+// As many vectors as stay in registers while a loop adds to them.
+constexpr int kPanelLanes = 8;
+
+// Calls `kernel` with `lanes`, from 1 to kPanelLanes, as a compile-time constant.
+template <int kCount = kPanelLanes, class Kernel>
+inline void withFixedLanes(int lanes, Kernel&& kernel) {
+  if constexpr (kCount > 1) {
+    if (lanes < kCount) return withFixedLanes<kCount - 1>(lanes, kernel);
+  }
+  kernel(Fixed<kCount>{});
+}
+
+// Calls `kernel` with `lanes`: as a constant for short rows, where a loop would cost as much as its body.
+template <class Kernel>
+inline void withLanes(int lanes, Kernel&& kernel) {
+  if (lanes >= 1 && lanes <= kPanelLanes) return withFixedLanes(lanes, kernel);
+  kernel(lanes);
+}
+
+// Calls `visit(lane, slot)` for each lane, four to a turn of the loop. `slot` is below 4 and always a
+// constant.
+template <class Count, class Visit>
+[[gnu::always_inline]] inline void eachLane(Count lanes, Visit visit) {
+  int lane = 0;
+  for (; lane + 4 <= lanes; lane += 4) {
+    visit(lane, 0);
+    visit(lane + 1, 1);
+    visit(lane + 2, 2);
+    visit(lane + 3, 3);
+  }
+  if (lane < lanes) visit(lane, 0);
+  if (lane + 1 < lanes) visit(lane + 1, 1);
+  if (lane + 2 < lanes) visit(lane + 2, 2);
+}
+
+// The sum of `term(lane)` over the lanes, element by element.
+template <class Count, class Term>
+[[gnu::always_inline]] inline Lanes sumOfLanes(Count lanes, Term term) {
+  // Adding to -0 is exact, so the compiler drops the first addition.
+  Lanes sums[4] = {splat(-0.0F), splat(-0.0F), splat(-0.0F), splat(-0.0F)};
+  eachLane(lanes, [&](int lane, int slot) { sums[slot] += term(lane); });
+  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
+// The dot product, in each element.
+template <class Count>
+[[gnu::always_inline]] inline Lanes dotLanes(const float* a, const float* b, Count lanes) {
+  return total(sumOfLanes(lanes, [&](int lane) { return load(a, lane) * load(b, lane); }));
+}
+
+// One gradient step on a pair of rows, both from the old values: p ← keepP p + stepP q, q ← keepQ q + stepQ
+// p.
+template <class Count>
+[[gnu::always_inline]] inline void stepPair(float* __restrict p, Lanes keepP, Lanes stepP,
+                                            float* __restrict q, Lanes keepQ, Lanes stepQ, Count lanes) {
+  eachLane(lanes, [&](int lane, int) {
+    const Lanes oldP = load(p, lane);
+    const Lanes oldQ = load(q, lane);
+    store(p, lane, keepP * oldP + stepP * oldQ);
+    store(q, lane, keepQ * oldQ + stepQ * oldP);
+  });
+}
+
+float dot(const float* a, const float* b, int lanes);
+
+// y ← keep y + step x.
+void blend(float* y, float keep, const float* x, float step, int lanes);
+
+inline void addScaled(float* y, const float* x, float step, int lanes) { blend(y, 1, x, step, lanes); }
+
+}  // namespace latentrec

@@ -1,0 +1,65 @@
+#include "linalg/parallel.hpp"
+
+#include <numeric>
+
+#ifdef LATENTREC_THREADS
+#include "linalg/pool.hpp"
+#endif
+
+namespace latentrec {
+namespace {
+
+// A fraction of a millisecond: long enough to hide the cost of handing it out, short enough to share evenly.
+constexpr double kPieceCost = 4e6;
+
+}  // namespace
+
+#ifdef LATENTREC_THREADS
+
+void useThreads(int count) { Loop::useThreads(count); }
+
+Task parallelFor(int pieces, std::function<void(int)> body) {
+  Loop loop(pieces, std::move(body));
+  while (!loop.advance()) co_await Pause{};
+}
+
+#else
+
+void useThreads(int /*count*/) {}
+
+Task parallelFor(int pieces, std::function<void(int)> body) {
+  for (int piece = 0; piece < pieces; ++piece) {
+    body(piece);
+    if (pieces > 1) co_await Pause{};
+  }
+}
+
+#endif
+
+Ranges::Ranges(int rows, double costPerRow) {
+  const int step = static_cast<int>(kPieceCost / (costPerRow + 32)) + 1;
+  for (int end = 0; end < rows;) ends_.push_back(end += std::min(step, rows - end));
+}
+
+Ranges::Ranges(const Sparse& matrix, double costPerEntry, double costPerRow) {
+  double cost = 0;
+  for (int row = 0; row < matrix.rows(); ++row) {
+    cost += matrix.count(row) * (costPerEntry + 8) + costPerRow + 32;
+    if (cost < kPieceCost && row + 1 < matrix.rows()) continue;
+    ends_.push_back(row + 1);
+    cost = 0;
+  }
+}
+
+Task parallelFor(Ranges ranges, RangeBody body) {
+  co_await parallelFor(ranges.size(), [&](int range) { body(ranges.begin(range), ranges.end(range)); });
+}
+
+Task parallelSum(Ranges ranges, double& sum, std::function<double(int, int)> body) {
+  std::vector<double> parts(ranges.size());
+  co_await parallelFor(ranges.size(),
+                       [&](int range) { parts[range] = body(ranges.begin(range), ranges.end(range)); });
+  sum = std::accumulate(parts.begin(), parts.end(), 0.0);
+}
+
+}  // namespace latentrec

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "data/sparse.hpp"
+#include "data/task.hpp"
+
+namespace latentrec {
+
+// How many threads, the caller's included, the loops that start from now on may use. Without
+// LATENTREC_THREADS there is only ever the caller's.
+void useThreads(int count);
+
+// The parallel loop: calls `body(piece)` for each piece below `pieces`, in any order and on any thread.
+// The caller runs pieces too and pauses after each; it pauses rather than waits for the other threads.
+// Callers cut work into pieces by the data alone, so results do not depend on the number of threads.
+Task parallelFor(int pieces, std::function<void(int piece)> body);
+
+// Consecutive ranges of rows, each about one piece of work. Costs are in multiply-adds.
+class Ranges {
+ public:
+  Ranges(int rows, double costPerRow);
+  Ranges(const Sparse& matrix, double costPerEntry, double costPerRow);
+
+  int size() const { return static_cast<int>(ends_.size()); }
+  int begin(int range) const { return range == 0 ? 0 : ends_[range - 1]; }
+  int end(int range) const { return ends_[range]; }
+
+ private:
+  std::vector<int> ends_;
+};
+
+using RangeBody = std::function<void(int begin, int end)>;
+Task parallelFor(Ranges ranges, RangeBody body);
+
+// Adds up what `body` returns for each range, in their order.
+Task parallelSum(Ranges ranges, double& sum, std::function<double(int begin, int end)> body);
+
+}  // namespace latentrec

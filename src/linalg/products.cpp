@@ -1,0 +1,179 @@
+#include "linalg/products.hpp"
+
+#include <algorithm>
+
+#include "linalg/parallel.hpp"
+
+namespace latentrec {
+namespace {
+
+// Adds `count` terms to a few vectors of `out`, which stay in registers meanwhile.
+template <class Count, class RowAt, class Weigh>
+[[gnu::always_inline]] inline void addPanel(float* out, Count lanes, int count, RowAt rowAt, Weigh weigh) {
+  Lanes sums[Count::value];
+  for (int lane = 0; lane < lanes; ++lane) sums[lane] = load(out, lane);
+#pragma GCC unroll 1
+  for (int term = 0; term < count; ++term) {
+    const float* row = rowAt(term);
+    for (int lane = 0; lane < lanes; ++lane) sums[lane] += weigh(term, load(row, lane));
+  }
+  for (int lane = 0; lane < lanes; ++lane) store(out, lane, sums[lane]);
+}
+
+[[gnu::noinline]] void addPanel(float* out, int lanes, const float* rows, size_t stride, const int* indices,
+                                const float* weights, int count) {
+  const auto listed = [=](int term) { return rows + indices[term] * stride; };
+  const auto weighted = [=](int term, Lanes value) { return weights[term] * value; };
+  withFixedLanes(lanes, [&](auto fixed) {
+    if (indices == nullptr) {
+      addPanel(
+          out, fixed, count, [=](int term) { return rows + term * stride; }, weighted);
+    } else if (weights == nullptr) {
+      addPanel(out, fixed, count, listed, [](int, Lanes value) { return value; });
+    } else {
+      addPanel(out, fixed, count, listed, weighted);
+    }
+  });
+}
+
+// Calls `visit(offset, lanes)` for panels of near-equal width that cover a row.
+template <class Visit>
+void eachPanel(int lanes, Visit visit) {
+  for (int done = 0, left = (lanes + kPanelLanes - 1) / kPanelLanes; left > 0; --left) {
+    const int size = (lanes - done + left - 1) / left;
+    visit(done * kLaneWidth, size);
+    done += size;
+  }
+}
+
+// Four rows of `out`, by kLanes vectors.
+template <int kLanes>
+void addTile(float* out, size_t outStride, const float* left, size_t leftStride, const float* right,
+             size_t rightStride, int count) {
+  Lanes sums[kLaneWidth][kLanes] = {};
+#pragma GCC unroll 1
+  for (; count > 0; --count, left += leftStride, right += rightStride) {
+    for (int row = 0; row < kLaneWidth; ++row) {
+      for (int lane = 0; lane < kLanes; ++lane) sums[row][lane] += left[row] * load(right, lane);
+    }
+  }
+  for (int row = 0; row < kLaneWidth; ++row, out += outStride) {
+    for (int lane = 0; lane < kLanes; ++lane) store(out, lane, load(out, lane) + sums[row][lane]);
+  }
+}
+
+}  // namespace
+
+Table toTable(const Matrix& matrix) {
+  Table table(static_cast<int>(matrix.rows()), static_cast<int>(matrix.cols()));
+  for (int row = 0; row < table.rows(); ++row) {
+    for (int column = 0; column < table.width(); ++column)
+      table[row][column] = static_cast<float>(matrix(row, column));
+  }
+  return table;
+}
+
+void addRows(float* out, const Table& table, const int* indices, const float* weights, int count) {
+  if (count == 0) return;
+  eachPanel(table.lanes(), [&](int offset, int lanes) {
+    addPanel(out + offset, lanes, table[0] + offset, table.stride(), indices, weights, count);
+  });
+}
+
+void addRows(float* out, const Table& table, const Sparse& matrix, const float* values, int begin, int end) {
+  const size_t stride = table.stride();
+  // Panel by panel, so that the part of the table in use is small enough to stay in cache.
+  eachPanel(table.lanes(), [&](int offset, int lanes) {
+    for (int row = begin; row < end; ++row) {
+      const uint32_t start = matrix.starts[row];
+      if (matrix.count(row) == 0) continue;
+      addPanel(out + (row - begin) * stride + offset, lanes, table[0] + offset, stride,
+               &matrix.indices[start], values == nullptr ? nullptr : values + start, matrix.count(row));
+    }
+  });
+}
+
+void dotRows(float* out, const Table& table, const int* indices, int count, const float* vector) {
+  const int lanes = table.lanes();
+  for (int first = 0; first < count; first += kLaneWidth) {
+    const float* rows[kLaneWidth];
+    Lanes sums[kLaneWidth] = {};
+    for (int at = 0; at < kLaneWidth; ++at) rows[at] = table[indices[std::min(first + at, count - 1)]];
+    eachLane(lanes, [&](int lane, int) {
+      for (int at = 0; at < kLaneWidth; ++at) sums[at] += load(rows[at], lane) * load(vector, lane);
+    });
+    store(out + first, 0, pairSums(pairSums(sums[0], sums[1]), pairSums(sums[2], sums[3])));
+  }
+}
+
+void addCrossProducts(Table& out, const Table& left, const Table& right, int begin, int end) {
+  constexpr int kRowsInCache = 64;
+  for (; begin < end; begin += kRowsInCache) {
+    const int count = std::min(kRowsInCache, end - begin);
+    for (int row = 0; row < left.stride(); row += kLaneWidth) {
+      for (int column = &left == &right ? row : 0; column < right.stride(); column += 2 * kLaneWidth) {
+        const auto add = column + kLaneWidth < right.stride() ? addTile<2> : addTile<1>;
+        add(out[row] + column, out.stride(), left[begin] + row, left.stride(), right[begin] + column,
+            right.stride(), count);
+      }
+    }
+  }
+}
+
+Task multiply(const Sparse& matrix, const float* values, const Table& table, Table& out) {
+  if (out.rows() != matrix.rows() || out.width() != table.width()) {
+    out = Table();
+    out = Table(matrix.rows(), table.width());
+  }
+  co_await parallelFor(Ranges(matrix, table.stride(), table.stride()), [&](int begin, int end) {
+    std::fill(out[begin], out[end], 0.0F);
+    addRows(out[begin], table, matrix, values, begin, end);
+  });
+}
+
+Task transform(Table& table, Table small) {
+  Table resized(table.width() == small.width() ? 0 : table.rows(), small.width());
+  Table& out = table.width() == small.width() ? table : resized;
+  co_await parallelFor(Ranges(table.rows(), table.stride() * small.stride()), [&](int begin, int end) {
+    constexpr int kRowsInCache = 16;
+    Table product(kRowsInCache, small.width());
+    for (; begin < end; begin += kRowsInCache) {
+      const int count = std::min(kRowsInCache, end - begin);
+      std::fill(product[0], product[count], 0.0F);
+      eachPanel(small.rows() == 0 ? 0 : small.lanes(), [&](int offset, int lanes) {
+        for (int row = 0; row < count; ++row) {
+          addPanel(product[row] + offset, lanes, small[0] + offset, small.stride(), nullptr,
+                   table[begin + row], small.rows());
+        }
+      });
+      std::copy(product[0], product[count], out[begin]);
+    }
+  });
+  if (&out != &table) table = std::move(resized);
+}
+
+Task crossProducts(const Table& left, const Table& right, Matrix& out) {
+  // Floats within a range and doubles across them. A batch at a time bounds the memory of the partial sums.
+  constexpr int kBatch = 16;
+  const Ranges ranges(left.rows(), std::min(left.stride() * right.stride() * 2, 1 << 14));
+  std::vector<Table> parts(kBatch);
+  out.setZero(left.width(), right.width());
+  for (int first = 0; first < ranges.size(); first += kBatch) {
+    const int count = std::min(kBatch, ranges.size() - first);
+    co_await parallelFor(count, [&](int part) {
+      parts[part] = Table(left.stride(), right.width());
+      addCrossProducts(parts[part], left, right, ranges.begin(first + part), ranges.end(first + part));
+    });
+    for (int part = 0; part < count; ++part) {
+      for (int row = 0; row < left.width(); ++row) {
+        for (int column = 0; column < right.width(); ++column) out(row, column) += parts[part][row][column];
+      }
+    }
+  }
+  if (&left != &right) co_return;
+  for (int row = 0; row < left.width(); ++row) {
+    for (int column = 0; column < row; ++column) out(row, column) = out(column, row);
+  }
+}
+
+}  // namespace latentrec

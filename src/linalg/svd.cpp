@@ -1,0 +1,139 @@
+#include "linalg/svd.hpp"
+
+#include <Eigen/Eigenvalues>
+#include <algorithm>
+#include <cmath>
+
+#include "linalg/parallel.hpp"
+
+namespace latentrec {
+namespace {
+
+// Squares of floats resolve no singular value below this share of the largest.
+constexpr double kSmallestValue = 1e-3;
+
+// Replaces the Gram matrix of some columns by the triangle that makes them orthonormal, and returns its
+// smallest pivot, which is near 1 for columns that were nearly orthogonal. Dependent columns stay short.
+double inverseRoot(Matrix& gram) {
+  constexpr double kFloor = 1e-5;
+  const Eigen::Index size = gram.rows();
+  Matrix triangle = Matrix::Zero(size, size);
+  double smallest = 1;
+  for (Eigen::Index column = 0; column < size; ++column) {
+    const double squaredNorm = gram(column, column);
+    if (!(squaredNorm > 1e-30)) continue;
+    double rest = squaredNorm;
+    triangle(column, column) = 1;
+    for (Eigen::Index earlier = 0; earlier < column; ++earlier) {
+      const auto direction = triangle.col(earlier).head(earlier + 1);
+      const double overlap = direction.dot(gram.col(column).head(earlier + 1));
+      triangle.col(column).head(earlier + 1) -= overlap * direction;
+      rest -= overlap * overlap;
+    }
+    smallest = std::min(smallest, rest / squaredNorm);
+    triangle.col(column) /= std::sqrt(std::max(rest, kFloor * squaredNorm));
+  }
+  gram.swap(triangle);
+  return smallest;
+}
+
+// Cholesky QR, repeated while the columns are too close to dependent for one round to be accurate.
+Task orthonormalize(Table& basis, double smallestPivot) {
+  constexpr int kMostRounds = 4;
+  Matrix gram;
+  for (int round = 0; round < kMostRounds; ++round) {
+    co_await crossProducts(basis, basis, gram);
+    const double pivot = inverseRoot(gram);
+    co_await transform(basis, toTable(gram));
+    if (pivot >= smallestPivot) break;
+  }
+}
+
+// The dot product of each column of `a` with the same column of `b`.
+Vector columnDots(const Table& a, const Table& b) {
+  Vector sums(a.stride());
+  for (int row = 0; row < a.rows(); ++row) {
+    for (int lane = 0; lane < a.lanes(); ++lane) {
+      store(sums.data(), lane, load(sums.data(), lane) + load(a[row], lane) * load(b[row], lane));
+    }
+  }
+  sums.resize(a.width());
+  return sums;
+}
+
+}  // namespace
+
+Task Operator::apply(bool transposed, const Table& table, Table& out) const {
+  const Sparse& sparse = transposed ? byColumn : byRow;
+  co_await multiply(sparse, sparse.ratings.data(), table, out);
+  if (rowTerms.empty()) co_return;
+  Matrix inner;
+  co_await crossProducts(transposed ? rowTerms : columnTerms, table, inner);
+  const Table small = toTable(inner);
+  const Table& outer = transposed ? columnTerms : rowTerms;
+  co_await parallelFor(Ranges(out.rows(), 4 * out.stride()), [&](int begin, int end) {
+    for (int row = begin; row < end; ++row) addRows(out[row], small, nullptr, outer[row], outer.width());
+  });
+}
+
+Eigen::VectorXd diagonalize(Matrix& symmetric) {
+  if (symmetric.size() == 0) return {};
+  const Eigen::SelfAdjointEigenSolver<Matrix> solver(symmetric);
+  symmetric = solver.eigenvectors().rowwise().reverse();
+  return solver.eigenvalues().reverse();
+}
+
+Task truncatedSvd(const Operator& matrix, int rank, int passes, Random& random, TruncatedSvd& result,
+                  std::function<Task(int, double)> afterPass) {
+  // The basis lives on the shorter side, where keeping it orthonormal costs least.
+  const bool spansRows = matrix.byRow.rows() < matrix.byColumn.rows();
+  const int size = std::min(matrix.byRow.rows(), matrix.byColumn.rows());
+  Table basis(size, std::min(padded(rank + std::max(8, rank / 4)), size));
+  const bool isComplete = basis.width() == size;
+  const uint64_t seed = random.next();
+  co_await parallelFor(Ranges(size, 16 * basis.width()), [&](int begin, int end) {
+    Random draws(Random(seed + begin).next());
+    for (int row = begin; row < end; ++row) {
+      for (int column = 0; column < basis.width(); ++column) {
+        basis[row][column] = isComplete ? static_cast<float>(row == column)
+                                        : draws.bell() / std::sqrt(static_cast<float>(size));
+      }
+    }
+  });
+
+  Table image;
+  Table next;
+  for (int pass = 1; pass <= passes && !isComplete; ++pass) {
+    co_await matrix.apply(spansRows, basis, image);
+    co_await matrix.apply(!spansRows, image, next);
+    // Taking off half of the smallest eigenvalue in view centres the unwanted part of the spectrum on zero.
+    const Vector quotients = columnDots(basis, next);
+    const auto [smallest, largest] = std::minmax_element(quotients.begin(), quotients.end());
+    const float unit = *largest > 0 ? 1 / *largest : 1;
+    const float shift = pass == 1 ? 0 : *smallest / 2;
+    for (int row = 0; row < size; ++row) blend(basis[row], -shift * unit, next[row], unit, basis.lanes());
+    co_await orthonormalize(basis, pass == passes ? 0.1 : 1e-3);
+    double energy = 0;
+    for (int column = 0; column < std::min(rank, basis.width()); ++column) energy += quotients[column];
+    if (pass < passes) co_await afterPass(pass, energy);
+  }
+  next = Table();
+
+  Matrix rotation;
+  co_await matrix.apply(spansRows, basis, image);
+  co_await crossProducts(image, image, rotation);
+  co_await Pause{};
+  const Eigen::VectorXd squares = diagonalize(rotation);
+  co_await Pause{};
+  result.values.clear();
+  for (int kept = 0; kept < std::min<Eigen::Index>(rank, squares.size()); ++kept) {
+    if (!(squares[kept] > kSmallestValue * kSmallestValue * squares[0]) || squares[kept] < 1e-30) break;
+    result.values.push_back(static_cast<float>(std::sqrt(squares[kept])));
+    if (spansRows) rotation.col(kept) /= std::sqrt(squares[kept]);
+  }
+  result.vectors = std::move(spansRows ? image : basis);
+  image = basis = Table();
+  co_await transform(result.vectors, toTable(rotation).withWidth(static_cast<int>(result.values.size())));
+}
+
+}  // namespace latentrec

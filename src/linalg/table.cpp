@@ -1,0 +1,49 @@
+#include "linalg/table.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+
+namespace latentrec {
+
+Table::Table(int rows, int width) : width_(width) { resize(rows); }
+Table::Table(const Table&) = default;
+Table& Table::operator=(const Table&) = default;
+Table::~Table() = default;
+
+void Table::resize(int rows) {
+  const uint64_t size = static_cast<uint64_t>(rows) * stride();
+  if (size > values_.max_size()) throw std::bad_alloc();
+  values_.resize(size);
+  rows_ = rows;
+}
+
+void Table::assign(int row, const float* values) { std::copy_n(values, width_, (*this)[row]); }
+
+void Table::clear(int row) { std::fill_n((*this)[row], width_, 0.0F); }
+
+Table Table::withWidth(int width) const {
+  Table result(rows_, width);
+  for (int row = 0; row < rows_; ++row) std::copy_n((*this)[row], std::min(width, width_), result[row]);
+  return result;
+}
+
+Vector Table::meanRow(const std::vector<int>& counts) const {
+  Vector mean(padded(width_ + 1));
+  float seen = 0;
+  for (int row = 0; row < rows_; ++row) {
+    if (counts[row] == 0) continue;
+    seen += 1;
+    blend(mean.data(), 1 - 1 / seen, (*this)[row], 1 / seen, lanes());
+  }
+  return mean;
+}
+
+float Table::largestMagnitude() const {
+  // Without its sign, a float's bits sort as its magnitude does, with NaN above everything.
+  int32_t largest = 0;
+  for (const float value : values_) largest = std::max(largest, std::bit_cast<int32_t>(value) & INT32_MAX);
+  return std::bit_cast<float>(largest);
+}
+
+}  // namespace latentrec

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <new>
+#include <vector>
+
+#include "linalg/kernels.hpp"
+
+namespace latentrec {
+
+using Vector = std::vector<float>;
+
+// Starts storage on a cache line, so that a short row touches as few lines as it can.
+template <class Element>
+struct LineAllocator {
+  using value_type = Element;
+  static constexpr std::align_val_t kLine{64};
+
+  Element* allocate(size_t count) {
+    return static_cast<Element*>(::operator new(count * sizeof(Element), kLine));
+  }
+  void deallocate(Element* elements, size_t /*count*/) { ::operator delete(elements, kLine); }
+  bool operator==(const LineAllocator&) const = default;
+};
+
+// A dense row-major matrix. Each row is padded with zeros to a whole number of vectors.
+class Table {
+ public:
+  Table() = default;
+  Table(int rows, int width);
+  Table(const Table&);
+  Table(Table&&) noexcept = default;
+  Table& operator=(const Table&);
+  Table& operator=(Table&&) noexcept = default;
+  ~Table();
+
+  int rows() const { return rows_; }
+  int width() const { return width_; }
+  int lanes() const { return lanesFor(width_); }
+  int stride() const { return padded(width_); }
+  bool empty() const { return rows_ == 0; }
+
+  float* operator[](int row) { return values_.data() + static_cast<size_t>(row) * stride(); }
+  const float* operator[](int row) const { return values_.data() + static_cast<size_t>(row) * stride(); }
+
+  // New rows are zero. Throws std::bad_alloc for a size that memory cannot address.
+  void resize(int rows);
+
+  // Copies the first `width()` of `values`, so the padding stays zero.
+  void assign(int row, const float* values);
+  void clear(int row);
+
+  // The leading columns, followed by zeros if `width` is larger than this table's.
+  Table withWidth(int width) const;
+
+  // The mean of the rows whose `counts` are not zero, in a padded vector with room for a bias.
+  Vector meanRow(const std::vector<int>& counts) const;
+
+  // NaN if any value is.
+  float largestMagnitude() const;
+
+ private:
+  int rows_ = 0;
+  int width_ = 0;
+  std::vector<float, LineAllocator<float>> values_;
+};
+
+}  // namespace latentrec

@@ -1,0 +1,279 @@
+#include "model/fold_in.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "linalg/products.hpp"
+#include "model/spectral.hpp"
+
+namespace latentrec {
+namespace {
+
+using Kind = Rule::Kind;
+
+constexpr int kReweightingRounds = 5;
+
+// Keeps a Newton step through the sigmoid from overshooting where the curve is flat.
+constexpr double kLeastSlope = 0.25;
+
+}  // namespace
+
+FoldIn::FoldIn(const Scorer& scorer, const Side& own)
+    : scorer_(scorer),
+      rule_(own.rule),
+      other_(scorer.opposite(own)),
+      isUser_(&own == &scorer.users),
+      factors_(scorer.factors()) {
+  if (rule_.kind <= Kind::whole) equations_.emplace(factors_ + (rule_.isBiased ? 1 : 0));
+}
+
+FoldIn::~FoldIn() = default;
+
+const Vector& FoldIn::solve(const Row& row, const Row& attributes, int stored) {
+  for (Vector* vector : {&solution_, &ownPrior_, &sharedPrior_}) vector->assign(rule_.centre.size(), 0);
+  weights_.assign(row.size, 0);
+  targets_.assign(row.size, 0);
+  timeTerms_.clear();
+  constant_ = 0;
+  penalized_ = 0;
+  if (rule_.kind == Kind::ridge) {
+    fitRatings(row, attributes, stored);
+  } else if (rule_.kind == Kind::count) {
+    solution_[factors_] = isUser_ ? 0 : static_cast<float>(row.size);
+  } else if (rule_.kind == Kind::filled) {
+    projectFilled(row);
+  } else if (rule_.kind == Kind::spectral) {
+    isUser_ ? projectSpectralUser(row, attributes) : projectSpectralItem(row);
+  } else if (row.size == 0) {
+    solution_ = rule_.centre;
+  } else {
+    scorer_.strength.apply(row, targets_.data());
+    equations_ ? fitWholeRow(row) : project(row);
+  }
+  return solution_;
+}
+
+// Adds Σ target · z to the solution, and then applies the gain.
+void FoldIn::project(const Row& row) {
+  addRows(solution_.data(), other_.vectors, row.indices, targets_.data(), row.size);
+  for (int factor = 0; factor < factors_; ++factor) solution_[factor] *= rule_.gain[factor];
+}
+
+void FoldIn::projectFilled(const Row& row) {
+  constant_ = meanRating(row, scorer_.mean);
+  for (int at = 0; at < row.size; ++at) {
+    if (row.isRated(at))
+      targets_[at] = row.rating(at) - (isUser_ ? other_.constants[row.indices[at]] : constant_);
+  }
+  project(row);
+  addScaled(solution_.data(), rule_.centre.data(), 1, lanesFor(factors_));
+  addScaled(solution_.data(), rule_.slope.data(), constant_, lanesFor(factors_));
+  solution_[factors_] = isUser_ ? constant_ - scorer_.mean : 0;
+}
+
+void FoldIn::projectSpectralUser(const Row& row, const Row& attributes) {
+  const float crowd = spectral::crowdShare(row.size);
+  const float lenience = rule_.lenience * (1 - crowd);
+  float energy = 0;
+  scorer_.strength.apply(row, targets_.data());
+  for (int at = 0; at < row.size; ++at) {
+    const float strength = targets_[at];
+    const float interest = spectral::interest(strength);
+    energy += interest * interest;
+    targets_[at] = (strength + lenience * (interest - strength)) * other_.constants[row.indices[at]];
+  }
+  constant_ = spectral::userScale(energy);
+  project(row);
+  findOwnPrior({}, attributes);
+  addScaled(solution_.data(), rule_.centre.data(), crowd, lanesFor(factors_));
+  addScaled(solution_.data(), ownPrior_.data(), crowd / static_cast<float>(std::max(attributes.size, 1)),
+            lanesFor(factors_));
+}
+
+void FoldIn::projectSpectralItem(const Row& row) {
+  const float itemScale = spectral::itemScale(row.size);
+  float crowd = 0;
+  scorer_.strength.apply(row, targets_.data());
+  for (int at = 0; at < row.size; ++at) {
+    const int user = row.indices[at];
+    targets_[at] =
+        spectral::interest(targets_[at]) * itemScale * other_.constants[user] * other_.constants[user];
+    crowd += targets_[at] * spectral::crowdShare(other_.counts[user]);
+  }
+  // Users' vectors hold some of the crowd's taste, which says nothing about the item.
+  addScaled(solution_.data(), other_.rule.centre.data(), -crowd, lanesFor(factors_));
+  project(row);
+  constant_ = spectral::scaleItem(solution_.data(), other_.rule.gain.data(), factors_, row.size);
+}
+
+void FoldIn::fitWholeRow(const Row& row) {
+  for (int at = 0; at < row.size && rule_.kind == Kind::confidence; ++at) weights_[at] = targets_[at]++;
+  penalized_ = row.size;
+  solveTerms(row);
+}
+
+void FoldIn::findOwnPrior(const Row& row, const Row& attributes) {
+  if (other_.footprints.width() > 0 && row.size > 0) {
+    addRows(ownPrior_.data(), other_.footprints, row.indices, nullptr, row.size);
+    const float scale = 1 / std::sqrt(static_cast<float>(row.size));
+    for (float& value : ownPrior_) value *= scale;
+  }
+  if (!rule_.attributes.empty())
+    addRows(ownPrior_.data(), rule_.attributes, attributes.indices, nullptr, attributes.size);
+}
+
+float FoldIn::fitted(int index) const {
+  return solution_[factors_] + dot(solution_.data(), other_.vectors[index], other_.vectors.lanes());
+}
+
+void FoldIn::fitRatings(const Row& row, const Row& attributes, int stored) {
+  const int lanes = lanesFor(factors_ + 1);
+  findOwnPrior(row, attributes);
+  sharedPrior_ = rule_.centre;
+  addScaled(sharedPrior_.data(), rule_.slope.data(), std::log(static_cast<float>(std::max(row.size, 1))),
+            lanes);
+  for (int at = 0; at < row.size; ++at) penalized_ += row.isRated(at) ? 1 : 0;
+  if (penalized_ == 0) {
+    solution_ = ownPrior_;
+    return addScaled(solution_.data(), sharedPrior_.data(), 1, lanes);
+  }
+
+  const Calendar& calendar = scorer_.calendar;
+  const Timeline timeline(calendar, factors_, isUser_ ? row : Row{});
+  const bool hasBins = isUser_ && calendar.isUsed();
+  const bool isSigmoid = scorer_.link.shape == Link::Shape::sigmoid;
+  const bool reweights = isSigmoid || rule_.huberThreshold > 0;
+  const bool hasStart = reweights && stored >= 0;
+  if (hasStart) scorer_.opposite(other_).read(stored, solution_);
+  timeTerms_.assign(timeline.size(), 0);
+  // What the user's own time terms account for, per entry.
+  Vector timeParts(timeTerms_.empty() ? 0 : row.size);
+
+  const int rounds = (reweights && !hasStart) || !timeParts.empty() ? kReweightingRounds : 1;
+  for (int round = 0; round < rounds; ++round) {
+    for (int at = 0; at < row.size; ++at) {
+      if (!row.isRated(at)) continue;
+      const int index = row.indices[at];
+      float known = scorer_.mean + other_.biases[index] + (timeParts.empty() ? 0 : timeParts[at]);
+      if (hasBins && dayOf(row.time(at)) != kNoDay)
+        known += calendar.binBiases[index][calendar.binOf(dayOf(row.time(at)))];
+      float weight = row.weight(at);
+      float target = std::min(row.rating(at), scorer_.link.cap) - known;
+      if (reweights && (round > 0 || hasStart)) {
+        const float own = fitted(index);
+        if (isSigmoid) {
+          const double predicted = scorer_.link(known + own);
+          const double slope = std::max(scorer_.link.slopeAt(predicted), kLeastSlope);
+          target = own + static_cast<float>((row.rating(at) - predicted) / slope);
+          weight *= static_cast<float>(slope);
+        } else {
+          weight *= rule_.huberThreshold / std::max(std::abs(target - own), rule_.huberThreshold);
+        }
+      }
+      weights_[at] = weight;
+      targets_[at] = weight * target;
+    }
+    solveTerms(row);
+    if (!timeParts.empty() && round + 1 < rounds) fitTimeTerms(row, timeline, timeParts);
+  }
+}
+
+void FoldIn::solveTerms(const Row& row) {
+  equations_->reset(rule_.gram);
+  equations_->add(other_.vectors, row.indices, weights_.data(), targets_.data(), row.size);
+  for (int unknown = 0; unknown < factors_ + (rule_.isBiased ? 1 : 0); ++unknown) {
+    const float penalty =
+        rule_.penalty[unknown] + static_cast<float>(penalized_) * rule_.penaltyPerEntry[unknown];
+    equations_->addPenalty(unknown, penalty,
+                           penalty * ownPrior_[unknown] + rule_.penalty[unknown] * sharedPrior_[unknown]);
+  }
+  if (rule_.noise > 0) addUncertainty(row);
+  if (rule_.isNonNegative) {
+    equations_->solveNonNegative(solution_.data());
+  } else {
+    equations_->solve(solution_.data());
+  }
+}
+
+// Without this, a row would lean on factors that were themselves fitted to its few ratings.
+void FoldIn::addUncertainty(const Row& row) {
+  const Rule& theirs = other_.rule;
+  Vector variances(other_.vectors.stride());
+  for (int at = 0; at < row.size; ++at) {
+    const auto count = static_cast<float>(other_.counts[row.indices[at]]);
+    for (int lane = 0; lane < other_.vectors.lanes(); ++lane) {
+      const Lanes precision = load(theirs.penalty.data(), lane) + count * load(theirs.gain.data(), lane);
+      store(variances.data(), lane, load(variances.data(), lane) + weights_[at] * rule_.noise / precision);
+    }
+  }
+  for (int factor = 0; factor < factors_; ++factor) equations_->addPenalty(factor, variances[factor], 0);
+}
+
+// One step on the biases of the drift terms, then one on those of the days, against what the rest leaves
+// unexplained. The terms' factors stay zero: one history is too little to place them.
+void FoldIn::fitTimeTerms(const Row& row, const Timeline& timeline, Vector& timeParts) {
+  const Calendar& calendar = scorer_.calendar;
+  Vector residuals(row.size);
+  for (int at = 0; at < row.size; ++at) {
+    if (row.isRated(at)) residuals[at] = targets_[at] / weights_[at] - fitted(row.indices[at]);
+  }
+  std::vector<Timeline::Term> terms;
+  for (const bool isDaily : {false, true}) {
+    const auto eachTerm = [&](auto visit) {
+      for (int at = 0; at < row.size; ++at) {
+        timeline.termsOn(row.isRated(at) ? dayOf(row.time(at)) : kNoDay, terms);
+        for (const Timeline::Term& term : terms) {
+          if (term.isDaily == isDaily) visit(at, term);
+        }
+      }
+    };
+    Vector steps(timeTerms_.size());
+    Vector curvatures(timeTerms_.size());
+    eachTerm([&](int at, const Timeline::Term& term) {
+      steps[term.biasOffset] += weights_[at] * term.weight * residuals[at];
+      // A spline's terms overlap and sum to one, so this larger curvature keeps their joint step from
+      // overshooting.
+      const bool overlaps = calendar.drift == Calendar::Drift::spline;
+      curvatures[term.biasOffset] += weights_[at] * term.weight * (overlaps ? 1 : term.weight);
+    });
+    const float penalty = isDaily ? calendar.dayPenalty : calendar.driftPenalty;
+    for (size_t at = 0; at < steps.size(); ++at) {
+      if (curvatures[at] > 0)
+        timeTerms_[at] += steps[at] = (steps[at] - penalty * timeTerms_[at]) / (curvatures[at] + penalty);
+    }
+    eachTerm([&](int at, const Timeline::Term& term) {
+      residuals[at] -= term.weight * steps[term.biasOffset];
+      timeParts[at] += term.weight * steps[term.biasOffset];
+    });
+  }
+}
+
+// The solution is linear in the targets and the footprints, so one solve against the target row splits its
+// score.
+Vector FoldIn::contributions(const Row& row, int target) const {
+  Vector direction;
+  other_.read(target, direction);
+  direction[factors_] = rule_.isBiased ? 1 : 0;
+  Vector priorDirection = direction;
+  if (!equations_) {
+    for (int factor = 0; factor < factors_; ++factor) direction[factor] *= rule_.gain[factor];
+  } else if (penalized_ > 0) {
+    equations_->divide(direction.data());
+    for (int unknown = 0; unknown <= factors_; ++unknown) {
+      priorDirection[unknown] =
+          direction[unknown] *
+          (rule_.penalty[unknown] + static_cast<float>(penalized_) * rule_.penaltyPerEntry[unknown]);
+    }
+  }
+  Vector result(row.size);
+  for (int at = 0; at < row.size; ++at) {
+    const int index = row.indices[at];
+    result[at] = targets_[at] *
+                 (direction[factors_] + dot(direction.data(), other_.vectors[index], other_.vectors.lanes()));
+    result[at] += dot(priorDirection.data(), other_.footprints[index], other_.footprints.lanes()) /
+                  std::sqrt(static_cast<float>(row.size));
+  }
+  return result;
+}
+
+}  // namespace latentrec

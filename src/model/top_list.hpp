@@ -1,0 +1,51 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <vector>
+
+namespace latentrec {
+
+struct Scored {
+  int index;
+  float score;
+};
+
+// Keeps the best few of the scores offered to it. Of two equal scores, the lower index is the better.
+class TopList {
+ public:
+  explicit TopList(int capacity) : capacity_(capacity) {}
+
+  // No lower score can get in.
+  float threshold() const { return threshold_; }
+
+  void offer(int index, float score) {
+    if (!(score < threshold_)) insert({index, score == score ? score : kLowest});
+  }
+
+  // Returns the list, best first, and starts a new one.
+  std::vector<Scored> take();
+
+ private:
+  static constexpr float kLowest = -std::numeric_limits<float>::infinity();
+  void insert(Scored scored);
+
+  size_t capacity_;
+  float threshold_ = kLowest;
+  // A heap with the worst on top.
+  std::vector<Scored> heap_;
+};
+
+// How long a list is, and which users or items may be in it.
+struct Selection {
+  int count = 0;
+  std::vector<int> exclude;
+  std::optional<std::vector<int>> only;
+
+  // A flag for each index below `size`: nonzero if it may not be listed.
+  std::vector<uint8_t> blocked(int size) const;
+};
+
+}  // namespace latentrec

@@ -1,0 +1,151 @@
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <stdexcept>
+
+#include "model/fold_in.hpp"
+#include "model/model.hpp"
+
+namespace latentrec {
+namespace {
+
+// Changes a model, and takes every change back unless it is committed. Taking back allocates nothing.
+class Transaction {
+ public:
+  explicit Transaction(Model& model) : model_(model) {}
+  Transaction(const Transaction&) = delete;
+  Transaction& operator=(const Transaction&) = delete;
+
+  ~Transaction() {
+    for (; !undo_.empty(); undo_.pop_back()) undo_.back()();
+  }
+
+  void commit() { undo_.clear(); }
+
+  void grow(int users, int items) {
+    const int oldItems = model_.itemCount();
+    undo_.emplace_back([this, oldItems, oldUsers = model_.userCount(), late = model_.lateItems.size()] {
+      for (Scorer& scorer : model_.scorers) scorer.resize(oldUsers, oldItems);
+      model_.lateItems.resize(late);
+    });
+    for (Scorer& scorer : model_.scorers) scorer.resize(users, items);
+    for (int item = oldItems; item < items; ++item) model_.lateItems.push_back(item);
+  }
+
+  void append(RowStore& store, int row, const Row& added) {
+    const auto entries = std::make_shared<Entries>(merged(store[row], added));
+    const auto isSwapped = std::make_shared<bool>(false);
+    undo_.emplace_back([&store, row, entries, isSwapped] {
+      if (*isSwapped) store.swap(row, *entries);
+    });
+    store.swap(row, *entries);
+    *isSwapped = true;
+  }
+
+  void countInteraction(int item) {
+    undo_.emplace_back([this, item] { addToCount(item, -1); });
+    addToCount(item, 1);
+  }
+
+  void foldUsers(const std::vector<int>& users) {
+    for (Scorer& scorer : model_.scorers)
+      fold(scorer, scorer.users, users, model_.histories, model_.userAttributes);
+  }
+
+  void foldItems(const std::vector<int>& items) {
+    for (Scorer& scorer : model_.scorers)
+      fold(scorer, scorer.items, items, model_.raters, model_.itemAttributes);
+  }
+
+ private:
+  // All that folding in sets for one row.
+  struct Values {
+    Vector solution;
+    Vector timeTerms;
+    float constant;
+    int count;
+  };
+
+  static void exchange(Scorer& scorer, Side& side, int row, Values& values) {
+    std::swap_ranges(side.vectors[row], side.vectors[row] + side.factors(), values.solution.begin());
+    std::swap(side.biases[row], values.solution[side.factors()]);
+    std::swap(side.constants[row], values.constant);
+    if (&side != &scorer.users) return;
+    std::swap(side.counts[row], values.count);
+    if (scorer.calendar.isUsed()) scorer.timeTerms[row].swap(values.timeTerms);
+  }
+
+  void addToCount(int item, int amount) {
+    for (Scorer& scorer : model_.scorers) {
+      scorer.items.counts[item] += amount;
+      if (scorer.items.rule.kind == Rule::Kind::count)
+        scorer.items.biases[item] = static_cast<float>(scorer.items.counts[item]);
+    }
+  }
+
+  void fold(Scorer& scorer, Side& side, const std::vector<int>& rows, const RowStore& entries,
+            const RowStore& attributes) {
+    if (rows.empty()) return;
+    FoldIn foldIn(scorer, side);
+    for (const int row : rows) {
+      if (side.counts[row] >= kImportedCount) continue;
+      const Vector& solution = foldIn.solve(entries[row], attributes[row]);
+      if (!std::all_of(solution.begin(), solution.end(), [](float value) { return std::isfinite(value); })) {
+        throw std::range_error("The new ratings or weights are too far from those in training to fold in.");
+      }
+      const auto values = std::make_shared<Values>(
+          Values{solution, foldIn.timeTerms(), foldIn.constant(), entries[row].size});
+      undo_.emplace_back([&scorer, &side, row, values] { exchange(scorer, side, row, *values); });
+      exchange(scorer, side, row, *values);
+    }
+  }
+
+  Model& model_;
+  std::vector<std::function<void()>> undo_;
+};
+
+}  // namespace
+
+void Model::update(const Batch& batch, int users, int items) {
+  Sparse added;
+  groupByUser(batch.rows, static_cast<int>(batch.users.size()), items, added).finish();
+
+  Transaction transaction(*this);
+  std::vector<int> newItems;
+  for (int item = itemCount(); item < items; ++item) newItems.push_back(item);
+  transaction.grow(users, items);
+  // Until their raters have been placed, new items are average ones.
+  transaction.foldItems(newItems);
+
+  // Late items' rows list users in order.
+  std::map<int, int> positions;
+  for (int position = 0; position < added.rows(); ++position) positions[batch.users[position]] = position;
+  std::map<int, Entries> addedRaters;
+  std::vector<int> lateRaters;
+  for (const auto& [user, position] : positions) {
+    const Row row = added[position];
+    const auto before = histories[user].touched();
+    for (int at = 0; at < row.size; ++at) {
+      const int item = row.indices[at];
+      if (!std::binary_search(before.begin(), before.end(), item)) transaction.countInteraction(item);
+      if (!isLate(item)) continue;
+      Entry rater = row[at];
+      rater.index = user;
+      addedRaters[item].push(rater);
+      if (lateRaters.empty() || lateRaters.back() != user) lateRaters.push_back(user);
+    }
+    transaction.append(histories, user, row);
+  }
+
+  std::vector<int> changedItems;
+  for (const auto& [item, entries] : addedRaters) {
+    transaction.append(raters, item, entries.view());
+    changedItems.push_back(item);
+  }
+  transaction.foldUsers(batch.users);
+  transaction.foldItems(changedItems);
+  transaction.foldUsers(lateRaters);
+  transaction.commit();
+}
+
+}  // namespace latentrec

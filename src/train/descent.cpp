@@ -1,0 +1,98 @@
+#include "train/descent.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "linalg/parallel.hpp"
+
+namespace latentrec {
+namespace {
+
+// Moves each row toward `centre` by the exact solution of its decay, which cannot overshoot.
+Task pull(Table& vectors, Vector centre, float amount) {
+  const float keep = std::exp(-amount);
+  co_await parallelFor(Ranges(vectors.rows(), 4 * vectors.stride()), [&](int begin, int end) {
+    for (int row = begin; row < end; ++row)
+      blend(vectors[row], keep, centre.data(), 1 - keep, vectors.lanes());
+  });
+}
+
+}  // namespace
+
+int defaultEpochs(const Trainer& trainer, int forLargeData) {
+  const double growth = std::sqrt(50000 / static_cast<double>(trainer.interactions().size()));
+  return static_cast<int>(forLargeData * std::clamp(growth, 1.0, 10.0));
+}
+
+double stableRate(const Summary& ratings, double offset) {
+  return 0.25 / std::max({std::abs(ratings.high - offset), std::abs(ratings.low - offset), ratings.spread}) /
+         ratings.meanWeight;
+}
+
+Descent::Descent(Trainer& trainer, Scorer& scorer, const Penalties& penalties, int epochs, double travel)
+    : scorer_(scorer),
+      penalties_(penalties),
+      epochs_(trainer.settings.integer("epochs", defaultEpochs(trainer, epochs))),
+      annealing_(trainer.settings.number("annealing", trainer.settings.hasRates("learningRate") ? 0 : 0.9)) {
+  const Summary& ratings = trainer.ratings;
+  const double rate = std::min(travel / std::min(epochs_, 2 * epochs), 0.05) / ratings.meanWeight;
+  const double forFactors = std::min(rate / ratings.spread, stableRate(ratings, scorer.mean));
+  rates_ = trainer.settings.rates("learningRate", forFactors, forFactors, rate / 2);
+  if (!scorer.users.rule.isBiased) rates_.biases = 0;
+}
+
+Rates Descent::ratesIn(int epoch) const {
+  const float share =
+      1 - annealing_ * static_cast<float>(epoch - 1) / static_cast<float>(std::max(epochs_ - 1, 1));
+  return {share * rates_.users, share * rates_.items, share * rates_.biases};
+}
+
+Step Descent::stepIn(int epoch) const {
+  const auto spread = [](const Rates& rates) {
+    return Lanes{rates.biases, rates.biases, rates.users, rates.items};
+  };
+  const Lanes rates = spread(ratesIn(epoch));
+  const float threshold = scorer_.users.rule.huberThreshold;
+  // A decay past zero would flip a value's sign and then grow it.
+  return {rates, greatest(1 - rates * spread(penalties_.regularization), splat(0)),
+          splat(threshold > 0 ? threshold : std::numeric_limits<float>::infinity())};
+}
+
+Task Descent::shrink(int epoch, Table& userVectors) const {
+  const Rates rates = ratesIn(epoch);
+  const Rates& shrinkage = penalties_.shrinkage;
+  const auto centreOf = [](const Side& side) {
+    return side.rule.isBiased ? Vector(side.vectors.stride()) : side.vectors.meanRow(side.counts);
+  };
+  if (shrinkage.users > 0) co_await pull(userVectors, centreOf(scorer_.users), rates.users * shrinkage.users);
+  if (shrinkage.items > 0)
+    co_await pull(scorer_.items.vectors, centreOf(scorer_.items), rates.items * shrinkage.items);
+  const float keep = std::exp(-rates.biases * shrinkage.biases);
+  for (float& bias : scorer_.users.biases) bias *= keep;
+  for (float& bias : scorer_.items.biases) bias *= keep;
+}
+
+Task scatter(Table& vectors, const std::vector<int>& counts, float centre, float deviation, Random& random) {
+  const uint64_t seed = random.next();
+  co_await parallelFor(Ranges(vectors.rows(), 32 * vectors.width()), [&](int begin, int end) {
+    Random draws(Random(seed + begin).next());
+    for (int row = begin; row < end; ++row) {
+      const float noise = counts[row] > 0 ? deviation : 0;
+      std::generate_n(vectors[row], vectors.width(), [&] { return centre + noise * draws.bell(); });
+    }
+  });
+}
+
+Task startFactors(Trainer& trainer, Scorer& scorer) {
+  const float product = static_cast<float>(trainer.ratings.mean) - scorer.mean;
+  const float centre = std::sqrt(std::abs(product) / static_cast<float>(scorer.factors()));
+  const auto deviation =
+      static_cast<float>(trainer.settings.exact("init", 0.1) * std::sqrt(trainer.ratings.spread / 1.125));
+  std::vector<int> counts(trainer.users());
+  for (int user = 0; user < trainer.users(); ++user) counts[user] = trainer.rated().count(user);
+  co_await scatter(scorer.users.vectors, counts, std::copysign(centre, product), deviation, trainer.random);
+  co_await countColumns(trainer.rated(), counts);
+  co_await scatter(scorer.items.vectors, counts, centre, deviation, trainer.random);
+}
+
+}  // namespace latentrec

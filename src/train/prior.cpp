@@ -1,0 +1,179 @@
+#include "train/prior.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "linalg/parallel.hpp"
+#include "linalg/svd.hpp"
+
+namespace latentrec {
+namespace {
+
+void scaleRow(Table& table, int row, float scale) { blend(table[row], scale, table[row], 0, table.lanes()); }
+
+void scaleColumns(float* row, const Vector& scales, int width) {
+  for (int column = 0; column < width; ++column) row[column] *= scales[column];
+}
+
+// A copy with each row times its weight.
+Table weighted(Table table, const Vector& weights) {
+  for (int row = 0; row < table.rows(); ++row) scaleRow(table, row, weights[row]);
+  return table;
+}
+
+Vector weightedMean(const Table& table, const Vector& weights) {
+  Vector mean(table.stride());
+  addRows(mean.data(), table, nullptr, weights.data(), table.rows());
+  const double sum = std::accumulate(weights.begin(), weights.end(), 1e-3);
+  for (float& value : mean) value = static_cast<float>(value / sum);
+  return mean;
+}
+
+}  // namespace
+
+Task Prior::start(const Sparse& touched, const std::vector<int>& columnCounts, Table vectors,
+                  const Sparse& attributes, int width, Table& footprints) {
+  const int rows = touched.rows();
+  const int last = vectors.width();
+  basis_ = std::move(vectors);
+  for (int column = 0; column < basis_.rows(); ++column) {
+    scaleRow(basis_, column, 1 / std::sqrt(std::sqrt(static_cast<float>(std::max(columnCounts[column], 1)))));
+  }
+  co_await multiply(touched, nullptr, basis_, footprints);
+  double squares = 1e-20;
+  double logs = 0;
+  double squaredLogs = 0;
+  const auto countOf = [&](int row) { return static_cast<float>(std::max(touched.count(row), 1)); };
+  for (int row = 0; row < rows; ++row) {
+    scaleRow(footprints, row, 1 / std::sqrt(countOf(row)));
+    squares += dot(footprints[row], footprints[row], footprints.lanes());
+    const double logCount = std::log(countOf(row));
+    logs += logCount / rows;
+    squaredLogs += logCount * logCount / rows;
+  }
+  // A typical footprint gets a length of 3, and the log count a spread of 1.
+  const auto scale = static_cast<float>(3 / std::sqrt(squares / rows));
+  logSpread_ = static_cast<float>(std::sqrt(std::max(squaredLogs - logs * logs, 0.01)));
+  for (int column = 0; column < basis_.rows(); ++column) scaleRow(basis_, column, scale);
+  features_ = footprints.withWidth(last + 1);
+  for (int row = 0; row < rows; ++row) {
+    scaleRow(features_, row, scale);
+    features_[row][last] = std::log(countOf(row)) / logSpread_;
+  }
+  co_await Pause{};
+
+  centre_ = weightedMean(features_, tightness);
+  for (int row = 0; row < rows; ++row) addScaled(features_[row], centre_.data(), -1, features_.lanes());
+  Matrix gram;
+  const Table tight = weighted(features_, tightness);
+  co_await crossProducts(tight, features_, gram);
+  energies_ = diagonalize(gram).cwiseMax(0);
+  rotation_ = toTable(gram);
+  co_await transform(features_, rotation_);
+
+  co_await transpose(attributes, holders_);
+  means = Table(rows, width);
+  weights_ = Table(last + 1, width);
+  attributeWeights_ = Table(attributes.columns, width);
+  intercepts_.assign(padded(width), 0);
+  precisions.assign(width, 7);
+  weightPrecisions_.assign(width, 100);
+}
+
+// One round of coordinate descent, which costs no more than the attributes' own length, however many kinds
+// there are.
+void Prior::fitAttributes(Table& residuals, std::vector<double>& misfits, std::vector<double>& sizes) {
+  Vector changes(residuals.stride());
+  for (int attribute = 0; attribute < holders_.rows(); ++attribute) {
+    float* const weights = attributeWeights_[attribute];
+    float energy = 0;
+    std::fill(changes.begin(), changes.end(), 0.0F);
+    for (const int row : holders_[attribute].touched()) {
+      energy += tightness[row];
+      addScaled(changes.data(), residuals[row], tightness[row], residuals.lanes());
+    }
+    for (int factor = 0; factor < residuals.width(); ++factor) {
+      const float variance = 1 / (precisions[factor] * energy + weightPrecisions_[factor]);
+      const float weight = variance * precisions[factor] * (changes[factor] + energy * weights[factor]);
+      changes[factor] = weight - std::exchange(weights[factor], weight);
+      misfits[factor] += variance * energy;
+      sizes[factor] += weight * weight + variance;
+    }
+    for (const int row : holders_[attribute].touched())
+      addScaled(residuals[row], changes.data(), -1, residuals.lanes());
+  }
+}
+
+Task Prior::update(const Table& posterior, const std::vector<double>& variances) {
+  const int width = posterior.width();
+  const int lanes = posterior.lanes();
+  const Ranges ranges(posterior.rows(), 2 * features_.width() * posterior.stride());
+  Table residuals = posterior;
+  for (int row = 0; row < posterior.rows(); ++row) addScaled(residuals[row], means[row], -1, lanes);
+
+  // The features are uncorrelated, so the intercept and every weight have their own closed form.
+  const Vector shift = weightedMean(residuals, tightness);
+  addScaled(intercepts_.data(), shift.data(), 1, lanes);
+  Matrix changes;
+  const Table tight = weighted(residuals, tightness);
+  co_await crossProducts(features_, tight, changes);
+  std::vector<double> misfits = variances;
+  std::vector<double> sizes(width);
+  for (int feature = 0; feature < weights_.rows(); ++feature) {
+    for (int factor = 0; factor < width; ++factor) {
+      const double variance = 1 / (precisions[factor] * energies_[feature] + weightPrecisions_[factor]);
+      const double old = weights_[feature][factor];
+      const double weight =
+          variance * precisions[factor] * (changes(feature, factor) + energies_[feature] * old);
+      weights_[feature][factor] = static_cast<float>(weight);
+      changes(feature, factor) = old - weight;
+      misfits[factor] += variance * energies_[feature];
+      sizes[factor] += weight * weight + variance;
+    }
+  }
+  const Table corrections = toTable(changes);
+  co_await parallelFor(ranges, [&](int begin, int end) {
+    for (int row = begin; row < end; ++row) {
+      addScaled(residuals[row], shift.data(), -1, lanes);
+      addRows(residuals[row], corrections, nullptr, features_[row], features_.width());
+    }
+  });
+  fitAttributes(residuals, misfits, sizes);
+
+  double rows = 0;
+  for (int row = 0; row < posterior.rows(); ++row) {
+    means.assign(row, posterior[row]);
+    addScaled(means[row], residuals[row], -1, lanes);
+    rows += tightness[row] > 0 ? 1 : 0;
+    for (int factor = 0; factor < width; ++factor)
+      misfits[factor] += tightness[row] * residuals[row][factor] * residuals[row][factor];
+  }
+  for (int factor = 0; factor < width; ++factor) {
+    // The intercept's own uncertainty is one row's worth.
+    precisions[factor] = static_cast<float>((rows + 1) / (misfits[factor] + 1 / precisions[factor] + 1));
+    weightPrecisions_[factor] =
+        static_cast<float>((weights_.rows() + attributeWeights_.rows() + 1) / (sizes[factor] + 0.01));
+  }
+}
+
+Task Prior::serve(Rule& rule, Table& footprints, const Vector& scales) const {
+  const int width = weights_.width();
+  const int last = basis_.width();
+  Table weights = rotation_;
+  co_await transform(weights, weights_);
+  rule.attributes = attributeWeights_;
+  rule.centre = intercepts_;
+  scaleColumns(rule.centre.data(), scales, width);
+  for (Table* table : {&weights, &rule.attributes}) {
+    for (int row = 0; row < table->rows(); ++row) scaleColumns((*table)[row], scales, width);
+  }
+  for (int feature = 0; feature <= last; ++feature)
+    addScaled(rule.centre.data(), weights[feature], -centre_[feature], weights.lanes());
+  blend(rule.slope.data(), 0, weights[last], 1 / logSpread_, weights.lanes());
+  weights.resize(last);
+  footprints = basis_;
+  co_await transform(footprints, weights);
+}
+
+}  // namespace latentrec

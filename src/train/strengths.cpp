@@ -1,0 +1,114 @@
+#include "train/strengths.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "linalg/parallel.hpp"
+
+namespace latentrec {
+namespace {
+
+// Enough to place a quantile to about a percent.
+constexpr size_t kSampleSize = 1 << 14;
+
+// An evenly spaced, sorted sample of the ratings, or of the weights of the unrated interactions.
+Vector sample(const Trainer& trainer, bool ofRatings) {
+  const Row all = trainer.interactions().view();
+  const size_t count = ofRatings ? trainer.ratings.count : all.size - trainer.ratings.count;
+  Vector values;
+  size_t credit = 0;
+  for (int at = 0; at < all.size && count > 0; ++at) {
+    if (all.isRated(at) != ofRatings || (credit += kSampleSize) < count) continue;
+    credit %= count;
+    values.push_back(ofRatings ? all.rating(at) : all.weight(at));
+  }
+  std::sort(values.begin(), values.end());
+  return values;
+}
+
+// From 0.7 to 1.3 by rank, so that no count, however large, drowns the others.
+Curve engagement(const Vector& sorted) {
+  constexpr size_t kPoints = 32;
+  Curve curve;
+  for (size_t point = 0; point <= kPoints && !sorted.empty(); ++point) {
+    const float value = sorted[point * (sorted.size() - 1) / kPoints];
+    if (point > 0 && value == curve.inputs.back()) continue;
+    const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), value);
+    const auto rank = static_cast<float>((first - sorted.begin()) + (last - sorted.begin())) / 2;
+    curve.inputs.push_back(value);
+    curve.outputs.push_back(0.7F + 0.6F * rank / static_cast<float>(sorted.size()));
+  }
+  return curve;
+}
+
+}  // namespace
+
+Strength ratingsAsGiven(const Trainer& trainer, bool isNonNegative) {
+  Strength strength;
+  strength.ofWeight = engagement(sample(trainer, false));
+  if (trainer.ratings.count == 0) return strength;
+  const auto low = static_cast<float>(trainer.scale().low);
+  const float shift = isNonNegative ? -std::min(low, 0.0F) : 0;
+  strength.ofRating = Curve::line(low, static_cast<float>(trainer.scale().high), low + shift);
+  if (strength.ofWeight.inputs.empty()) strength.ofWeight = {{1}, {1}};
+  const double typical = std::max(trainer.ratings.mean + shift, trainer.ratings.spread);
+  for (float& output : strength.ofWeight.outputs) output *= static_cast<float>(typical);
+  return strength;
+}
+
+Strength preferences(const Trainer& trainer, double& dislikes) {
+  Strength strength;
+  strength.ofWeight = engagement(sample(trainer, false));
+  const Vector ratings = sample(trainer, true);
+  // Data with only fours and fives holds no dislikes, unless its scale says so.
+  const bool hasScale = trainer.settings.has("scale.min");
+  const auto low = static_cast<float>(hasScale ? trainer.scale().low : std::min(trainer.scale().low, 1.0));
+  const float range = static_cast<float>(trainer.scale().high) - low;
+  dislikes = 0;
+  if (range <= 0 || (ratings.empty() && !hasScale)) return strength;
+
+  const auto shareBelow = [&](float rating) {
+    return static_cast<double>(std::lower_bound(ratings.begin(), ratings.end(), rating) - ratings.begin()) /
+           static_cast<double>(std::max<size_t>(ratings.size(), 1));
+  };
+  // Opinions do not huddle at the bottom of their scale with a thin tail above; counts do.
+  const bool hasThreeValues = !ratings.empty() && shareBelow(trainer.ratings.high) >
+                                                      shareBelow(std::nextafter(trainer.ratings.low, 1e30F));
+  if (hasThreeValues && trainer.ratings.mean < low + 0.2 * range) {
+    strength.ofRating = engagement(ratings);
+    return strength;
+  }
+  dislikes = shareBelow(low + 0.4F * range);
+  // Common dislikes say less.
+  const auto push = static_cast<float>(std::min(0.3, 0.045 / std::max(dislikes, 0.01)));
+  strength.ofRating = {{low, low + 0.35F * range, low + 0.5F * range, low + range},
+                       {-push, -push / 2, 0.7F, 1.4F}};
+  return strength;
+}
+
+Task weigh(const Sparse& interactions, const Strength& strength, Sparse& weighed, double& energy) {
+  weighed.columns = interactions.columns;
+  weighed.starts = interactions.starts;
+  weighed.indices = interactions.indices;
+  weighed.ratings.resize(interactions.size());
+  co_await parallelSum(Ranges(interactions, 100, 0), energy, [&](int begin, int end) {
+    const Row entries = interactions.view(interactions.starts[begin], interactions.starts[end]);
+    float* const values = weighed.ratings.data() + interactions.starts[begin];
+    strength.apply(entries, values);
+    double sum = 0;
+    for (int at = 0; at < entries.size; ++at) sum += static_cast<double>(values[at]) * values[at];
+    return sum;
+  });
+}
+
+double supportedFactors(const Trainer& trainer) {
+  const double perUser = static_cast<double>(trainer.interactions().size()) / trainer.users();
+  return std::clamp(1.5 * std::sqrt(perUser), 2.0, 64.0);
+}
+
+double noiseLevel(const Trainer& trainer) {
+  const auto size = static_cast<double>(trainer.interactions().size());
+  return std::sqrt(size / trainer.users()) + std::sqrt(size / trainer.items());
+}
+
+}  // namespace latentrec
