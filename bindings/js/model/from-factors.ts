@@ -79,7 +79,7 @@ export function* importing(engine: Engine, given: unknown): Work<Served> {
   const users = yield* readSide('user', source.users ?? [], items.width, algorithm === 'biased-mf');
   if (source.mean !== undefined) settings.push(numeric('mean', readValue('mean', source.mean)));
 
-  const job = engine.call((module) => module.startImporting({ algorithm, users, items }, settings)!);
+  const job = engine.call((module) => module.startImporting({ algorithm, users, items }, settings));
   try {
     yield* engine.advance(job);
     const options = resolvedOptions(plan, job.settings() as Setting[]);

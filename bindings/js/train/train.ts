@@ -41,7 +41,7 @@ function* start(engine: Engine, data: unknown, plan: Plan) {
   const stopping = held && new EarlyStopping(held);
   const names = { users: users.ids, items: items.ids, attributes: yield* IdTable.of('attribute', users.attributeNames) };
   const input = { algorithm, rows, users: table.userIds.length, items: table.itemIds.length, userAttributes: users.attributes, itemAttributes: items.attributes };
-  const trainer: TrainerHandle = engine.call((module) => module.startTraining(input, plan.settings, held !== undefined)!);
+  const trainer: TrainerHandle = engine.call((module) => module.startTraining(input, plan.settings, held !== undefined));
   return { trainer, names, stopping };
 }
 
