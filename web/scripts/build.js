@@ -1,0 +1,3 @@
+import { buildSite } from './site.js';
+
+console.log(`The demo is in ${await buildSite()}`);

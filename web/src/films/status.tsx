@@ -1,0 +1,22 @@
+import { TrainingProgress } from '../training/progress.js';
+import { Problem } from '../ui/panel.js';
+import { active, filmTrainer, startup } from './model.js';
+
+/** Which model is in use, or how far the first one has got. */
+export function ModelStatus() {
+  if (startup.error.value) return <Problem message={startup.error.value} />;
+  if (active.value) {
+    return (
+      <p class="model-status ready">
+        <span>
+          <code>{active.value.model.algorithm}</code>, {active.value.origin}
+        </span>
+      </p>
+    );
+  }
+  return (
+    <div class="model-status">
+      {filmTrainer.job.value ? <TrainingProgress trainer={filmTrainer} /> : 'Loading…'}
+    </div>
+  );
+}

@@ -1,0 +1,23 @@
+import { ModelStatus } from '../films/status.js';
+import { Intro } from '../ui/panel.js';
+import { GenreComparison } from './genres.js';
+import { RatePanel, YourRatings } from './rate-panel.js';
+import { Recommendations } from './recommendations.js';
+import { SimilarFilms } from './similar.js';
+
+export function ForYou() {
+  return (
+    <>
+      <Intro title="Recommendations, trained in your browser" aside={<ModelStatus />}>
+        Rate a film and watch the list change. Nothing leaves this page.
+      </Intro>
+      <div class="for-you">
+        <RatePanel />
+        <Recommendations />
+        <GenreComparison />
+        <YourRatings />
+      </div>
+      <SimilarFilms />
+    </>
+  );
+}

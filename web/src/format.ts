@@ -1,0 +1,9 @@
+export const counted = (count: number, noun: string) =>
+  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+
+export const duration = (milliseconds: number) =>
+  milliseconds < 1000 ? `${Math.ceil(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+
+export const listed = (names: string[]) => new Intl.ListFormat('en-GB').format(names);
+
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));

@@ -1,0 +1,48 @@
+import { algorithms } from 'latentrec';
+import { Input, Select } from '../ui/fields.js';
+import { algorithmNames, type Draft, type FieldSpec } from './draft.js';
+
+function OptionField({ draft, name, spec }: { draft: Draft; name: string; spec: FieldSpec }) {
+  const field = { label: name, hint: spec.meaning, onValue: (text: string) => draft.enter(name, text) };
+  if (spec.kind === 'choice') {
+    return (
+      <Select
+        {...field}
+        value={draft.text(name) || String(spec.default)}
+        choices={spec.choices.map(String)}
+      />
+    );
+  }
+  return (
+    <Input
+      {...field}
+      type="number"
+      value={draft.text(name)}
+      min={spec.min}
+      max={spec.max}
+      step={spec.kind === 'integer' ? 1 : 'any'}
+      placeholder={String(spec.default ?? 'auto')}
+    />
+  );
+}
+
+/** A choice of algorithm and a field for each of its options, all taken from the library's table. */
+export function AlgorithmFields({ draft }: { draft: Draft }) {
+  const algorithm = draft.algorithm.value;
+  return (
+    <>
+      <Select
+        label="Algorithm"
+        hint={algorithms[algorithm].summary}
+        value={algorithm}
+        choices={algorithmNames}
+        onValue={(chosen) => (draft.algorithm.value = chosen)}
+      />
+      <div class="field-grid options">
+        {draft.fields.value.map(([name, spec]) => (
+          <OptionField key={`${algorithm} ${name}`} draft={draft} name={name} spec={spec} />
+        ))}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,39 @@
+import type { ComponentChildren } from 'preact';
+import { Form } from '../ui/fields.js';
+import { Problem } from '../ui/panel.js';
+import { AlgorithmFields } from './algorithm-fields.js';
+import type { Draft } from './draft.js';
+import { TrainingProgress } from './progress.js';
+import type { Task } from './task.js';
+import type { Trainer } from './trainer.js';
+
+interface TrainFormProps {
+  draft: Draft;
+  trainer: Trainer;
+  task: Task;
+  /** Whether there is data to train on. */
+  ready: boolean;
+  onTrain: () => unknown;
+  children?: ComponentChildren;
+}
+
+/** The buttons use `aria-disabled` because `disabled` would drop the keyboard's focus when a run starts or ends. */
+export function TrainForm({ draft, trainer, task, ready, onTrain, children }: TrainFormProps) {
+  const busy = task.busy.value;
+  return (
+    <Form onSubmit={() => ready && onTrain()}>
+      <AlgorithmFields draft={draft} />
+      {children}
+      <div class="row">
+        <button class="primary" aria-disabled={busy || !ready}>
+          Train
+        </button>
+        <button type="button" aria-disabled={!busy} onClick={() => busy && trainer.cancel()}>
+          Cancel
+        </button>
+      </div>
+      <TrainingProgress trainer={trainer} />
+      <Problem message={task.error.value} />
+    </Form>
+  );
+}

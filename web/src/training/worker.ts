@@ -1,0 +1,71 @@
+import { expose } from 'comlink';
+import { evaluate, split, train, type Progress, type Row, type TrainOptions } from 'latentrec';
+import { readRatings, type Ratings, type ReadOptions } from 'latentrec/csv';
+import { readTitles } from '../own-data/titles.js';
+import { Curve } from './curve.js';
+import type { Report, Request, Summary, Trained } from './types.js';
+
+const REPORT_MILLISECONDS = 80;
+const PREVIEW_ROWS = 4;
+
+let data: Ratings | Row[] = [];
+let controller = new AbortController();
+
+function summarize(ratings: Ratings): Summary {
+  const users = new Set<string>();
+  const items = new Map<string, number>();
+  const firstRows: Summary['firstRows'] = [];
+  for (const row of ratings) {
+    users.add(row.user);
+    items.set(row.item, (items.get(row.item) ?? 0) + 1);
+    if (firstRows.length < PREVIEW_ROWS) firstRows.push(row);
+  }
+  return { layout: ratings.layout, rows: ratings.length, users: users.size, items, firstRows };
+}
+
+const api = {
+  readTitles,
+
+  /** The data stays here, since a large table is slow to post. A refused file leaves the last one in place. */
+  async read(file: Blob, options?: ReadOptions): Promise<Summary> {
+    const ratings = await readRatings(file, options);
+    data = ratings;
+    return summarize(ratings);
+  },
+
+  useRows(rows: Row[]): void {
+    data = rows;
+  },
+
+  async train({ settings, measure, users = false }: Request, report: (report: Report) => void) {
+    const { signal } = (controller = new AbortController());
+    const { training, testing } = measure ? split(data) : { training: data, testing: undefined };
+    const curve = new Curve();
+    let reported = 0;
+    const onProgress = (progress: Progress) => {
+      curve.add(progress);
+      if (performance.now() - reported < REPORT_MILLISECONDS) return;
+      reported = performance.now();
+      report({ fraction: progress.fraction, curve: curve.points });
+    };
+
+    const start = performance.now();
+    const model = await train(training, { ...(settings as TrainOptions), onProgress, signal });
+    const milliseconds = performance.now() - start;
+    try {
+      report({ fraction: 1, curve: curve.points });
+      const metrics = testing && (await evaluate(model, testing));
+      return { bytes: model.save({ users }), milliseconds, curve: curve.points, metrics } satisfies Trained;
+    } finally {
+      model.dispose();
+    }
+  },
+
+  cancel(): void {
+    controller.abort();
+  },
+};
+
+export type WorkerApi = typeof api;
+
+expose(api);

@@ -1,0 +1,119 @@
+import type { ComponentChildren } from 'preact';
+import { useId } from 'preact/hooks';
+
+interface FieldProps<Value> {
+  label: string;
+  hint?: string;
+  value: Value;
+  onValue: (value: Value) => void;
+}
+
+interface Wiring {
+  id: string;
+  'aria-describedby'?: string;
+}
+
+function Field(props: { label: string; hint?: string; children: (wiring: Wiring) => ComponentChildren }) {
+  const id = useId();
+  const hintId = props.hint && `${id}-hint`;
+  return (
+    <div class="field">
+      <label for={id}>{props.label}</label>
+      {props.children({ id, 'aria-describedby': hintId })}
+      {hintId && <small id={hintId}>{props.hint}</small>}
+    </div>
+  );
+}
+
+interface InputProps extends FieldProps<string> {
+  type?: 'text' | 'search' | 'number' | 'range';
+  placeholder?: string;
+  list?: string;
+  min?: number;
+  max?: number;
+  step?: number | 'any';
+}
+
+export function Input({ label, hint, onValue, ...attributes }: InputProps) {
+  return (
+    <Field label={label} hint={hint}>
+      {(wiring) => (
+        <input
+          {...wiring}
+          {...(attributes as object)}
+          autocomplete="off"
+          onInput={(event) => onValue(event.currentTarget.value)}
+        />
+      )}
+    </Field>
+  );
+}
+
+interface SelectProps<Value> extends FieldProps<Value> {
+  choices: readonly Value[];
+  /** The wording for the choice `''`. */
+  blank?: string;
+}
+
+export function Select<Value extends string>({
+  value,
+  onValue,
+  choices,
+  blank,
+  ...field
+}: SelectProps<Value>) {
+  return (
+    <Field {...field}>
+      {(wiring) => (
+        <select {...wiring} value={value} onChange={(event) => onValue(event.currentTarget.value as Value)}>
+          {choices.map((choice) => (
+            <option key={choice} value={choice}>
+              {choice || blank}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
+  );
+}
+
+export function Checkbox({ label, value, onValue }: FieldProps<boolean>) {
+  return (
+    <label class="checkbox">
+      <input type="checkbox" checked={value} onChange={(event) => onValue(event.currentTarget.checked)} />
+      {label}
+    </label>
+  );
+}
+
+export function FileButton(props: { label: string; disabled?: boolean; onFile: (file: File) => unknown }) {
+  return (
+    <label class="button">
+      {props.label}
+      <input
+        type="file"
+        class="visually-hidden"
+        disabled={props.disabled}
+        onChange={({ currentTarget: input }) => {
+          if (input.files?.[0]) props.onFile(input.files[0]);
+          // Otherwise choosing the same file again, after mending it, would not count as a change.
+          input.value = '';
+        }}
+      />
+    </label>
+  );
+}
+
+export function Form({ onSubmit, children }: { onSubmit: () => unknown; children: ComponentChildren }) {
+  return (
+    <form
+      class="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSubmit();
+      }}
+    >
+      {children}
+    </form>
+  );
+}

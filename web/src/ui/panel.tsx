@@ -1,0 +1,61 @@
+import type { ComponentChildren } from 'preact';
+import { useId } from 'preact/hooks';
+
+interface Titled {
+  title: string;
+  children?: ComponentChildren;
+}
+
+export function Intro({ title, children, aside }: Titled & { aside?: ComponentChildren }) {
+  return (
+    <div class="intro">
+      <div>
+        <h1>{title}</h1>
+        <p>{children}</p>
+      </div>
+      {aside}
+    </div>
+  );
+}
+
+export function Panel({
+  title,
+  tools,
+  name,
+  children,
+}: Titled & { tools?: ComponentChildren; name?: string }) {
+  const id = useId();
+  return (
+    <section class={`panel ${name ?? ''}`} aria-labelledby={id}>
+      <div class="panel-head">
+        <h2 id={id} tabIndex={-1}>
+          {title}
+        </h2>
+        {tools}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+/** Keeps the keyboard's place when `control` is about to leave the page. */
+export function focusPanelOf(control: Element): void {
+  control.closest('.panel')?.querySelector('h2')?.focus({ preventScroll: true });
+}
+
+export function Problem({ message }: { message: string }) {
+  return message ? (
+    <p class="problem" role="alert">
+      {message}
+    </p>
+  ) : null;
+}
+
+/** Lets wide content scroll sideways, by keyboard too. */
+export function Scroller({ title, children }: Titled) {
+  return (
+    <div class="scroller" role="group" aria-label={title} tabIndex={0}>
+      {children}
+    </div>
+  );
+}
