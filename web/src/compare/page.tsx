@@ -4,12 +4,12 @@ import { Intro, Problem } from '../ui/panel.js';
 import { Curves } from './curves.js';
 import { RunForm } from './form.js';
 import { Reproduce } from './reproduce.js';
-import { runYardsticks } from './runs.js';
+import { runYardsticks, training } from './runs.js';
 import { RunTable } from './table.js';
 
 export function Compare() {
   const ready = defaultModel.value !== undefined;
-  useEffect(() => void (ready && runYardsticks()), [ready]);
+  useEffect(() => void (ready && !training.busy.value && runYardsticks()), [ready]);
   return (
     <>
       <Intro title="Train and compare">

@@ -10,6 +10,7 @@ export interface Run extends Partial<Trained> {
   number: number;
   settings: Settings;
   bytes: Uint8Array;
+  options: Trained['options'];
   /** The name of the file, for a model that was loaded and not trained here. */
   file?: string;
 }
@@ -42,9 +43,9 @@ function withExtras(settings: Settings): Settings {
 }
 
 /** Trains and measures each in turn. Cancelling one drops the rest and keeps the runs that have finished. */
-const runEach = (queue: Settings[]) =>
+const runEach = (queue: () => Settings[]) =>
   training.run(async () => {
-    for (const settings of queue.map(withExtras)) {
+    for (const settings of queue().map(withExtras)) {
       const trained = await filmTrainer.train({ settings, measure: true });
       if (!trained) return;
       addRun({ ...trained, settings });
@@ -59,18 +60,18 @@ function untried(names: Algorithm[]): Settings[] {
     .filter((each) => !tried.has(JSON.stringify(withExtras(each))));
 }
 
-export const runDraft = () => runEach([draft.settings.value]);
-export const runYardsticks = () => runEach(untried(YARDSTICKS));
-export const runAll = () => runEach(untried(algorithmNames));
+export const runDraft = () => runEach(() => [draft.settings.value]);
+export const runYardsticks = () => runEach(() => untried(YARDSTICKS));
+export const runAll = () => runEach(() => untried(algorithmNames));
 export const allHaveRun = () => untried(algorithmNames).length === 0;
 
 export const loadRun = (file: File) =>
   loading.run(async () => {
     const bytes = new Uint8Array(await file.arrayBuffer());
     const model = await load(bytes);
-    const { algorithm } = model;
+    const { algorithm, options } = model;
     const knowsFilms = model.items.some(isFilm);
     model.dispose();
     if (!knowsFilms) throw new Error(`${file.name} is a model of other items: it has none of these films.`);
-    addRun({ bytes, file: file.name, settings: { algorithm } });
+    addRun({ bytes, options, file: file.name, settings: { algorithm } });
   });

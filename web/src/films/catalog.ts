@@ -25,14 +25,14 @@ const plain = (text: string) =>
     .normalize('NFD')
     .replace(/[^\p{L}\p{N} ]/gu, '');
 
-/** MovieLens files "The Matrix" as "Matrix, The". */
-const articleFirst = (title: string) => title.replace(/^([^(]+), (The|An?)(?= \(|$)/, '$2 $1');
+/** MovieLens files "The Matrix" as "Matrix, The", and adds a film's other titles in brackets. */
+const everydayTitle = (title: string) => title.replace(/ \(.*\)$/, '').replace(/^(.+), (The|An?)$/, '$2 $1');
 
 export function parseFilms(text: string): Film[] {
   type Line = Record<'item' | 'title' | 'year' | 'genres', string>;
   return Papa.parse<Line>(text, { header: true, skipEmptyLines: true }).data.map((line) => ({
     id: line.item,
-    title: articleFirst(line.title),
+    title: everydayTitle(line.title),
     year: line.year,
     genres: line.genres.split('|').filter((genre) => genre && genre !== 'IMAX'),
     searchable: plain(`${line.title} ${line.year}`),

@@ -31,13 +31,18 @@ export const trainDefaultModel = () =>
       filmTrainer.call(async (api) => api.read(await fetchData('ratings.csv'))),
       fetchData('films.csv').then(async (file) => parseFilms(await file.text())),
     ]);
+    // Counting takes milliseconds, so even a slow device has a list to show while the real model trains.
+    const counts = await filmTrainer.train({ settings: { algorithm: 'popular' } });
     const training = filmTrainer.train({ settings: { algorithm: 'auto' } });
 
     const timesRated = (id: string) => summary.items.get(id) ?? 0;
     catalog.sort((a, b) => timesRated(b.id) - timesRated(a.id));
     films.value = new Map(catalog.map((film) => [film.id, film]));
 
-    const trained = await training;
+    const [trained] = await Promise.all([
+      training,
+      counts && activate({ bytes: counts.bytes, origin: 'until the model has trained' }),
+    ]);
     if (!trained) return;
     const origin = `trained in this tab on ${counted(summary.rows, 'rating')} in ${duration(trained.milliseconds)}`;
     defaultModel.value = { bytes: trained.bytes, origin };

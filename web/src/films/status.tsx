@@ -5,7 +5,7 @@ import { active, filmTrainer, startup } from './model.js';
 /** Which model is in use, or how far the first one has got. */
 export function ModelStatus() {
   if (startup.error.value) return <Problem message={startup.error.value} />;
-  if (active.value) {
+  if (active.value && !startup.busy.value) {
     return (
       <p class="model-status ready">
         <span>

@@ -16,7 +16,7 @@ export function FilmHeading({ film }: { film: Film }) {
       >
         {film.title}
       </button>
-      <small>{[film.year, film.genres.slice(0, 3).join(', ')].filter(Boolean).join(' · ')}</small>
+      <small>{[film.year, film.genres.slice(0, 2).join(', ')].filter(Boolean).join(' · ')}</small>
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import { computed } from '@preact/signals';
 import { films } from '../films/catalog.js';
-import { active } from '../films/model.js';
+import { active, startup } from '../films/model.js';
 import { ratings } from '../films/visitor.js';
 import { counted } from '../format.js';
 import { takes } from '../training/draft.js';
@@ -15,7 +15,8 @@ const genres = computed(() => [...new Set([...films.value.values()].flatMap((fil
 
 function basis(): string {
   const model = active.value?.model;
-  if (!model) return 'The list appears as soon as the model has trained.';
+  if (!model) return 'Reading the ratings…';
+  if (startup.busy.value) return 'The most rated films, while the model trains.';
   if (!takes(model.algorithm, 'factors')) return `${model.algorithm} gives everyone the same order.`;
   if (ratings.value.length === 0) return 'What people like in general. Rate a film to make it yours.';
   return `From your ${counted(ratings.value.length, 'rating')}. Choose a title to see similar films.`;
@@ -32,7 +33,7 @@ export function Recommendations() {
     <div class="filters">
       <Select
         label="Genre"
-        blank="All genres"
+        blank="All"
         choices={['', ...genres.value]}
         value={genre.value}
         onValue={(chosen) => (genre.value = chosen)}

@@ -1,12 +1,12 @@
 import { useEffect, useRef } from 'preact/hooks';
 import { filmsOf, isFilm, type Film } from '../films/catalog.js';
-import { active } from '../films/model.js';
+import { active, startup } from '../films/model.js';
 import { takes } from '../training/draft.js';
 import { FilmList, opened } from './film.js';
 
 function Neighbours({ film }: { film: Film }) {
   const model = active.value?.model;
-  if (!model) return <p class="note">The model is still training.</p>;
+  if (!model || startup.busy.value) return <p class="note">The model is still training.</p>;
   if (!takes(model.algorithm, 'factors')) {
     return <p class="note">{model.algorithm} has no factors, so it cannot tell which films are alike.</p>;
   }

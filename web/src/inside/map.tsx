@@ -1,18 +1,16 @@
-import { computed } from '@preact/signals';
 import type { ChartConfiguration } from 'chart.js';
-import { films, filmsOf, type Film } from '../films/catalog.js';
-import { active } from '../films/model.js';
+import { useEffect } from 'preact/hooks';
+import { filmsOf, type Film } from '../films/catalog.js';
+import { active, startup } from '../films/model.js';
 import { ModelStatus } from '../films/status.js';
 import { ratingOf, ratings } from '../films/visitor.js';
 import { listed } from '../format.js';
 import { takes } from '../training/draft.js';
 import { Chart } from '../ui/chart.js';
-import { Panel } from '../ui/panel.js';
+import { Panel, Problem } from '../ui/panel.js';
 import { themeColor } from '../ui/theme.js';
 import { spotLabels, type Spot } from './labels.js';
-import { projectionOf } from './projection.js';
-
-const MAPPED = 300;
+import { layOutFilms, mapping, placeOfFilm, placeOfVisitor, plane, type Plane } from './places.js';
 
 /** A film takes the colour of the first group that it has a genre of. */
 const groups = [
@@ -25,24 +23,16 @@ const groups = [
 const groupOf = (film: Film) =>
   groups.find(({ genres }) => genres.some((genre) => film.genres.includes(genre))) ?? groups.at(-1);
 
-const plane = computed(() => {
-  const model = active.value?.model;
-  if (!model || !takes(model.algorithm, 'factors')) return undefined;
-  const known = [...films.value.values()].filter(({ id }) => model.hasItem(id)).slice(0, MAPPED);
-  return { model, known, project: projectionOf(known.map(({ id }) => model.itemFactors(id))) };
-});
-
-function MapChart({ model, known, project }: NonNullable<typeof plane.value>) {
+function MapChart({ plane }: { plane: Plane }) {
   const spotOf = (film: Film, rank: number) => ({
-    ...project(model.itemFactors(film.id)),
+    ...placeOfFilm(plane, film.id),
     name: film.title,
     rank,
     group: groupOf(film),
   });
-  const rated = filmsOf(ratings.value.map(({ item }) => item)).filter(({ id }) => model.hasItem(id));
-  const others = known.filter(({ id }) => !ratingOf(id)).map(spotOf);
-  const place = rated.length > 0 ? project(model.userFactors(ratings.value)) : { x: 0, y: 0 };
-  const you: Spot = { ...place, name: 'You', rank: -2 };
+  const rated = filmsOf(ratings.value.map(({ item }) => item)).filter(({ id }) => plane.model.hasItem(id));
+  const others = filmsOf([...plane.points.keys()].filter((id) => !ratingOf(id))).map(spotOf);
+  const you: Spot = { ...placeOfVisitor(plane, ratings.value), name: 'You', rank: -2 };
 
   const distance = ({ x, y }: Spot) => Math.hypot(x - you.x, y - you.y);
   const nearest = others.toSorted((a, b) => distance(a) - distance(b)).slice(0, 3);
@@ -94,8 +84,8 @@ function MapChart({ model, known, project }: NonNullable<typeof plane.value>) {
   return (
     <>
       <p class="note">
-        The {known.length} most rated films, with their factors flattened to two dimensions. The colours are
-        added afterwards. <strong>{whereabouts}</strong>
+        The {plane.points.size} most rated films, each near those with similar factors. The colours are added
+        afterwards. <strong>{whereabouts}</strong>
       </p>
       <Chart description={`Map of films. ${whereabouts}`} configure={configure} />
     </>
@@ -103,15 +93,19 @@ function MapChart({ model, known, project }: NonNullable<typeof plane.value>) {
 }
 
 export function FilmMap() {
+  const source = startup.busy.value ? undefined : active.value;
+  const hasFactors = source && takes(source.model.algorithm, 'factors');
+  useEffect(() => void (hasFactors && layOutFilms(source)), [source]);
   return (
     <Panel title="A map of films" name="map" tools={<ModelStatus />}>
-      {plane.value ? (
-        <MapChart {...plane.value} />
+      {plane.value && plane.value.model === source?.model ? (
+        <MapChart plane={plane.value} />
       ) : (
-        active.value && (
-          <p class="empty">This model has no factors to draw. Use another run to see the map.</p>
-        )
+        <p class="empty">
+          {hasFactors === false ? 'This model has no factors to draw. Use another run.' : 'Drawing the map…'}
+        </p>
       )}
+      <Problem message={mapping.error.value} />
     </Panel>
   );
 }

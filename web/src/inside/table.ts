@@ -15,7 +15,7 @@ const EXAMPLE = [
   ['', '3', '1', '3', '', '3'],
 ];
 
-/** The defaults are wary of so few ratings. These settings fit them closely, so that an edit shows. */
+/** Algorithms that fit so few ratings closely enough for an edit to show. */
 export const methods = {
   mf: {
     rule: 'A prediction is the user’s row times the item’s column, kept between 1 and 5.',
@@ -23,7 +23,7 @@ export const methods = {
   },
   funk: {
     rule: 'A prediction is the user’s row times the item’s column, added to their average ratings.',
-    options: { learningRate: 0.02, regularization: 0.02, epochs: 500 },
+    options: {},
   },
   svd: {
     rule: 'Blanks start as the item’s average. A prediction is the row times the column, added to the user’s average.',
@@ -68,13 +68,16 @@ export const problem = computed(() => ({
 
 const trainer = new Trainer();
 
-/** Fits the table as it stands, and again if it was edited in the meantime. */
+let solved: typeof problem.value | undefined;
+
+/** Fits the table as it stands when its turn comes, so that fast typing leaves no backlog. */
 export const refit = () =>
   fitting.run(async () => {
-    for (let solved; solved !== problem.value;) {
-      const { rows, settings } = (solved = problem.value);
-      await trainer.call((api) => api.useRows(rows));
-      const trained = rows.length > 0 ? await trainer.train({ settings, users: true }) : undefined;
-      fitted.value = trained && (await load(trained.bytes));
-    }
+    const current = problem.value;
+    if (current === solved) return;
+    const { rows, settings } = current;
+    await trainer.call((api) => api.useRows(rows));
+    const trained = rows.length > 0 ? await trainer.train({ settings, users: true }) : undefined;
+    fitted.value = trained && (await load(trained.bytes));
+    solved = current;
   });

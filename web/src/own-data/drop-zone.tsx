@@ -1,33 +1,43 @@
 import { useSignal } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
+import { useEffect } from 'preact/hooks';
 import { FileButton } from '../ui/fields.js';
 
-interface DropZoneProps {
-  label: string;
-  onFile: (file: File) => unknown;
-  children: ComponentChildren;
+type OnFile = (file: File) => unknown;
+
+/** Takes a drag of files away from the browser, which would leave the page to open them. Dragged text passes. */
+function catchFiles(event: DragEvent, onFile: OnFile): void {
+  if (event.defaultPrevented || !event.dataTransfer?.types.includes('Files')) return;
+  event.preventDefault();
+  if (event.type === 'drop') onFile(event.dataTransfer.files[0]);
 }
 
-export function DropZone({ label, onFile, children }: DropZoneProps) {
+/** Handles files that are dropped outside every zone. */
+export function useStrayDrops(onFile: OnFile): void {
+  useEffect(() => {
+    const listening = new AbortController();
+    for (const type of ['dragover', 'drop'] as const) {
+      addEventListener(type, (event) => catchFiles(event, onFile), { signal: listening.signal });
+    }
+    return () => listening.abort();
+  }, [onFile]);
+}
+
+export function DropZone(props: { label: string; onFile: OnFile; children: ComponentChildren }) {
   const hovered = useSignal(false);
-  const hover = (over: boolean) => (event: DragEvent) => {
-    event.preventDefault();
-    hovered.value = over;
-  };
-  const drop = (event: DragEvent) => {
-    hover(false)(event);
-    const file = event.dataTransfer?.files[0];
-    if (file) onFile(file);
+  const onDrag = (event: DragEvent) => {
+    hovered.value = event.type === 'dragover';
+    catchFiles(event, props.onFile);
   };
   return (
     <div
       class={`drop-zone ${hovered.value ? 'hovered' : ''}`}
-      onDragOver={hover(true)}
-      onDragLeave={hover(false)}
-      onDrop={drop}
+      onDragOver={onDrag}
+      onDragLeave={onDrag}
+      onDrop={onDrag}
     >
-      <FileButton label={label} onFile={onFile} />
-      <small>{children}</small>
+      <FileButton label={props.label} onFile={props.onFile} />
+      <small>{props.children}</small>
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import { TrainForm } from '../training/train-form.js';
 import { Intro, Panel } from '../ui/panel.js';
-import { HowItWasRead } from './layout.js';
+import { HowItWasRead } from './how-it-was-read.js';
 import { Source } from './source.js';
 import { dataset, draft, reading, trainer, training, trainOnDataset } from './state.js';
 import { UserList } from './user-list.js';

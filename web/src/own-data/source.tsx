@@ -1,21 +1,29 @@
 import { Form } from '../ui/fields.js';
 import { Panel, Problem } from '../ui/panel.js';
-import { DropZone } from './drop-zone.js';
+import { DropZone, useStrayDrops } from './drop-zone.js';
 import { ReadOptions } from './read-options.js';
-import { pasted, reading, readPasted, readRatingsFile, readSample, readTitlesFile } from './state.js';
+import {
+  pasted,
+  reading,
+  readingTitles,
+  readPasted,
+  readRatingsFile,
+  readSample,
+  readTitlesFile,
+} from './state.js';
 
 /** Laying out more text than this in a text area would stall the page. */
 const MOST_SHOWN = 100_000;
 
 function readLargePaste(event: ClipboardEvent): void {
-  const file = event.clipboardData?.files[0];
   const text = event.clipboardData?.getData('text') ?? '';
-  if (!file && text.length <= MOST_SHOWN) return;
+  if (text.length <= MOST_SHOWN) return;
   event.preventDefault();
-  void (text || !file ? readPasted(text) : readRatingsFile(file));
+  void readPasted(text);
 }
 
 export function Source() {
+  useStrayDrops(readRatingsFile);
   return (
     <Panel
       title="1. Add ratings"
@@ -47,6 +55,7 @@ export function Source() {
         </div>
       </Form>
       <Problem message={reading.error.value} />
+      <Problem message={readingTitles.error.value} />
       <ReadOptions />
     </Panel>
   );

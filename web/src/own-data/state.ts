@@ -13,6 +13,7 @@ const PASTED = 'Pasted text';
 export const trainer = new Trainer();
 export const draft = new Draft();
 export const reading = new Task();
+export const readingTitles = new Task();
 export const training = new Task();
 
 export const pasted = signal('');
@@ -37,8 +38,8 @@ async function takeRatings(file: File, options?: ReadOptions): Promise<void> {
   dataset.value = { ...(await trainer.call((api) => api.read(file, options))), name: file.name };
 }
 
-async function takeTitles(file: File): Promise<void> {
-  titles.value = { name: file.name, byId: await trainer.call((api) => api.readTitles(file, encoding.value)) };
+async function takeTitles(file: File, encoding?: string): Promise<void> {
+  titles.value = { name: file.name, byId: await trainer.call((api) => api.readTitles(file, encoding)) };
 }
 
 export function readRatingsFile(file: File): Promise<void> {
@@ -58,7 +59,7 @@ export function readRatingsFile(file: File): Promise<void> {
 
 export const readPasted = (text: string) => readRatingsFile(new File([text], PASTED));
 
-export const readTitlesFile = (file: File) => reading.run(() => takeTitles(file));
+export const readTitlesFile = (file: File) => readingTitles.run(() => takeTitles(file, encoding.value));
 
 export const readSample = () =>
   reading.run(async () => {

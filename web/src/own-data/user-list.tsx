@@ -15,7 +15,7 @@ function Lists({ model, source, milliseconds }: NonNullable<typeof result.value>
   const who = user.value.trim().normalize();
   const known = users.includes(who);
   const entries = (known ? model.recommend(who) : []).map(({ item, rating }) => {
-    const causes = mainCauses(model.explain(who, item)).map(titleOf);
+    const causes = mainCauses(model.explain(who, item)).map((cause) => `“${titleOf(cause)}”`);
     return {
       id: String(item),
       heading: <span class="title">{titleOf(String(item))}</span>,

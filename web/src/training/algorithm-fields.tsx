@@ -26,23 +26,26 @@ function OptionField({ draft, name, spec }: { draft: Draft; name: string; spec: 
   );
 }
 
-/** A choice of algorithm and a field for each of its options, all taken from the library's table. */
-export function AlgorithmFields({ draft }: { draft: Draft }) {
+export function AlgorithmChoice({ draft }: { draft: Draft }) {
   const algorithm = draft.algorithm.value;
   return (
-    <>
-      <Select
-        label="Algorithm"
-        hint={algorithms[algorithm].summary}
-        value={algorithm}
-        choices={algorithmNames}
-        onValue={(chosen) => (draft.algorithm.value = chosen)}
-      />
-      <div class="field-grid options">
-        {draft.fields.value.map(([name, spec]) => (
-          <OptionField key={`${algorithm} ${name}`} draft={draft} name={name} spec={spec} />
-        ))}
-      </div>
-    </>
+    <Select
+      label="Algorithm"
+      hint={algorithms[algorithm].summary}
+      value={algorithm}
+      choices={algorithmNames}
+      onValue={(chosen) => (draft.algorithm.value = chosen)}
+    />
+  );
+}
+
+/** A field for each option of the chosen algorithm, as the library's table describes it. */
+export function OptionFields({ draft }: { draft: Draft }) {
+  return (
+    <div class="field-grid options">
+      {draft.fields.value.map(([name, spec]) => (
+        <OptionField key={`${draft.algorithm.value} ${name}`} draft={draft} name={name} spec={spec} />
+      ))}
+    </div>
   );
 }

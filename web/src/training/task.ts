@@ -1,21 +1,24 @@
-import { signal } from '@preact/signals';
+import { computed, signal } from '@preact/signals';
 import { messageOf } from '../format.js';
 
-/** Something slow that the visitor starts. It runs once at a time, and a failure becomes a message. */
+/** Slow work that the visitor starts. Actions run one after another, and a failure becomes a message. */
 export class Task {
-  readonly busy = signal(false);
+  readonly #pending = signal(0);
+  readonly busy = computed(() => this.#pending.value > 0);
   readonly error = signal('');
+  #last = Promise.resolve();
 
-  async run(action: () => Promise<unknown>): Promise<void> {
-    if (this.busy.value) return;
-    this.busy.value = true;
-    this.error.value = '';
-    try {
-      await action();
-    } catch (error) {
-      this.error.value = messageOf(error);
-    } finally {
-      this.busy.value = false;
-    }
+  run(action: () => Promise<unknown>): Promise<void> {
+    this.#pending.value++;
+    return (this.#last = this.#last.then(async () => {
+      this.error.value = '';
+      try {
+        await action();
+      } catch (error) {
+        this.error.value = messageOf(error);
+      } finally {
+        this.#pending.value--;
+      }
+    }));
   }
 }

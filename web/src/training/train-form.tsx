@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { Form } from '../ui/fields.js';
 import { Problem } from '../ui/panel.js';
-import { AlgorithmFields } from './algorithm-fields.js';
+import { AlgorithmChoice, OptionFields } from './algorithm-fields.js';
 import type { Draft } from './draft.js';
 import { TrainingProgress } from './progress.js';
 import type { Task } from './task.js';
@@ -21,9 +21,8 @@ interface TrainFormProps {
 export function TrainForm({ draft, trainer, task, ready, onTrain, children }: TrainFormProps) {
   const busy = task.busy.value;
   return (
-    <Form onSubmit={() => ready && onTrain()}>
-      <AlgorithmFields draft={draft} />
-      {children}
+    <Form onSubmit={() => ready && !busy && onTrain()}>
+      <AlgorithmChoice draft={draft} />
       <div class="row">
         <button class="primary" aria-disabled={busy || !ready}>
           Train
@@ -32,8 +31,12 @@ export function TrainForm({ draft, trainer, task, ready, onTrain, children }: Tr
           Cancel
         </button>
       </div>
-      <TrainingProgress trainer={trainer} />
+      <div class="progress-slot">
+        <TrainingProgress trainer={trainer} />
+      </div>
       <Problem message={task.error.value} />
+      <OptionFields draft={draft} />
+      {children}
     </Form>
   );
 }

@@ -1,4 +1,4 @@
-import type { Algorithm, Metrics, Progress } from 'latentrec';
+import type { Algorithm, Metrics, ModelOptions, Progress } from 'latentrec';
 import type { Layout } from 'latentrec/csv';
 
 /** Options for `train`, as a form gives them. The library checks them and words the errors. */
@@ -19,6 +19,8 @@ export interface Report {
 
 export interface Trained {
   bytes: Uint8Array;
+  /** The options with every default filled in. */
+  options: ModelOptions;
   /** The time that `train` took, without reading or measuring. */
   milliseconds: number;
   curve: Progress[];

@@ -1,6 +1,7 @@
 import { expose } from 'comlink';
 import { evaluate, split, train, type Progress, type Row, type TrainOptions } from 'latentrec';
 import { readRatings, type Ratings, type ReadOptions } from 'latentrec/csv';
+import { layOutItems } from '../inside/layout.js';
 import { readTitles } from '../own-data/titles.js';
 import { Curve } from './curve.js';
 import type { Report, Request, Summary, Trained } from './types.js';
@@ -24,6 +25,7 @@ function summarize(ratings: Ratings): Summary {
 }
 
 const api = {
+  layOutItems,
   readTitles,
 
   /** The data stays here, since a large table is slow to post. A refused file leaves the last one in place. */
@@ -55,7 +57,13 @@ const api = {
     try {
       report({ fraction: 1, curve: curve.points });
       const metrics = testing && (await evaluate(model, testing));
-      return { bytes: model.save({ users }), milliseconds, curve: curve.points, metrics } satisfies Trained;
+      return {
+        bytes: model.save({ users }),
+        options: model.options,
+        milliseconds,
+        curve: curve.points,
+        metrics,
+      } satisfies Trained;
     } finally {
       model.dispose();
     }
