@@ -107,7 +107,7 @@ export function compare() {
       await untilRun(page, number);
       assert.match(
         (await cellsOf(page, number)).slice(0, 3).join(' '),
-        /^(\d\.\d{3}|–) 0\.\d{3} [\d.]+ m?s$/,
+        /^(\d\.\d{3}|–) 0\.\d{3} [\d.]+\sm?s$/,
       );
     }
     const headings = await rows(page).locator('.title').allTextContents();

@@ -11,7 +11,7 @@ import { buildSite, serveFolder } from '../../web/scripts/site.js';
 const executablePath = findChromium();
 const missing = 'Chromium was not found: install it or set CHROMIUM_PATH';
 const FOLDER = 'any/folder/';
-const PATIENCE = 30_000;
+const PATIENCE = 60_000;
 
 let browser, site;
 

@@ -85,7 +85,7 @@ export function RunTable() {
     <Panel title="Runs" tools={tools}>
       <p class="note">
         RMSE is the error in predicted stars: lower is better. NDCG@10 is how good the top ten is: higher is
-        better. The best of each is marked, and it is seldom the same model.
+        better. The best of each is marked. A model that predicts stars well can still make a poor list.
       </p>
       <Problem message={loading.error.value} />
       <Scroller title="Table of runs">

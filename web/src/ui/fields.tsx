@@ -40,7 +40,7 @@ export function Input({ label, hint, onValue, ...attributes }: InputProps) {
       {(wiring) => (
         <input
           {...wiring}
-          {...(attributes as object)}
+          {...attributes}
           autocomplete="off"
           onInput={(event) => onValue(event.currentTarget.value)}
         />
