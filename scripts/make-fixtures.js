@@ -1,0 +1,33 @@
+// Saves a small model of each kind, with its answers, for later releases to open. Files that exist are kept:
+// their worth is that an earlier release wrote them.
+
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { load, train } from 'latentrec';
+import { stars } from '../tests/support/data.js';
+import { answersOf, FIXTURES } from '../tests/support/fixtures.js';
+import { METHODS, withOffered } from '../tests/support/variants.js';
+
+const rows = stars({ users: 24, items: 14, density: 0.7 });
+const kinds = (field) => Object.fromEntries(rows.map(({ [field]: id }) => [id, [`kind ${id.at(-1) % 2}`]]));
+// Light penalties make the factors stay far from zero.
+const SMALL = {
+  factors: 3,
+  regularization: 0.05,
+  userAttributes: kinds('user'),
+  itemAttributes: kinds('item'),
+};
+
+async function make(name, options, saving) {
+  const file = new URL(`${name}.bin`, FIXTURES);
+  if (existsSync(file)) return;
+  const model = await train(rows, withOffered(options, SMALL));
+  model.update([{ user: 'person-0', item: 7, rating: 4 }]);
+  const bytes = model.save(saving);
+  writeFileSync(file, bytes);
+  writeFileSync(new URL(`${name}.json`, FIXTURES), `${JSON.stringify(answersOf(await load(bytes)))}\n`);
+  console.log(`${name}: ${bytes.length} bytes`);
+}
+
+mkdirSync(FIXTURES, { recursive: true });
+for (const options of METHODS) await make(Object.values(options).join('-'), options, { users: true });
+await make('auto-shipped', { algorithm: 'auto' }, { users: false, precision: 'int8' });
