@@ -1,7 +1,12 @@
 import type { MainModule } from '../../engine/engine.js';
 import type { Work } from '../work.js';
 
-export type { MainModule as Module, Job as JobHandle, Model as ModelHandle, Trainer as TrainerHandle } from '../../engine/engine.js';
+export type {
+  MainModule as Module,
+  Job as JobHandle,
+  Model as ModelHandle,
+  Trainer as TrainerHandle,
+} from '../../engine/engine.js';
 
 /** The part of the compiled module that keeps an exception from damaging it. */
 interface Runtime {
@@ -17,7 +22,9 @@ function isCppException(error: unknown): boolean {
 
 function toError(type: string, message = type): Error {
   if (/bad_alloc|length_error|bad_array_new_length/.test(type)) {
-    return new RangeError('Out of memory: the engine could not get as much as this needs. Use fewer rows or factors, or dispose of models that you no longer need. Existing models still work.');
+    return new RangeError(
+      'Out of memory: the engine could not get as much as this needs. Use fewer rows or factors, or dispose of models that you no longer need. Existing models still work.',
+    );
   }
   return type.includes('range_error') ? new RangeError(message) : new Error(message);
 }
@@ -53,6 +60,18 @@ export class Engine {
     const step = () => stepper.step();
     while (!this.call(step)) yield;
   }
+}
+
+/** A module whose one function is `try (drop (i8x16.splat (i32.const 0))) end`. */
+const PROBE =
+  '\0asm\x01\0\0\0\x01\x04\x01\x60\0\0\x03\x02\x01\0\x0a\x0c\x01\x0a\0\x06\x40\x41\0\xfd\x0f\x1a\x0b\x0b';
+
+/**
+ * Rejects where the engine could not be compiled. Emscripten's own failure would also log, and leave a rejection
+ * that nobody can handle, which ends a Node process.
+ */
+export function checkHost(): Promise<unknown> {
+  return WebAssembly.compile(Uint8Array.from(PROBE, (byte) => byte.charCodeAt(0)));
 }
 
 /** Starts the module on first use. A start that fails is tried again by the next call. */
