@@ -18,27 +18,41 @@ export function save(served: Served, given: unknown): Uint8Array<ArrayBuffer> {
   const isSmall = oneOf('precision', precision, ['float32', 'int8']) === 'int8';
   const arrays = served.call<NamedArray[]>((handle) => handle.save(withUsers, isSmall));
   const { options, hasUsers, users, items, attributes } = served.labels;
-  const fields = { options, hasUsers: hasUsers && withUsers, users: withUsers ? users.ids : [], items: items.ids, attributes: attributes.ids };
+  const fields = {
+    options,
+    hasUsers: hasUsers && withUsers,
+    users: withUsers ? users.ids : [],
+    items: items.ids,
+    attributes: attributes.ids,
+  };
   return finish(pack(fields, arrays));
 }
 
-/** The bytes of any source that `load` takes. */
+/** The bytes of any source that `load` takes. They are a copy, made at once, so the caller may reuse or transfer theirs. */
 export async function readSource(given: unknown): Promise<Uint8Array> {
-  const source = await given;
+  const source =
+    typeof (given as PromiseLike<unknown> | undefined)?.then === 'function' ? await given : given;
   const checkSize = (size: number) => checkLimit('modelFileBytes', size, 'bytes in the saved model');
   if (isRecord(source) && typeof source.arrayBuffer === 'function') {
     const file = source as unknown as Blob | Response;
-    if ('ok' in file && !file.ok) throw new Error(`The request for the model failed with status ${file.status}: ${file.url}`);
+    if ('ok' in file && !file.ok)
+      throw new Error(`The request for the model failed with status ${file.status}: ${file.url}`);
     checkSize('size' in file ? file.size : Number(file.headers.get('content-length')));
     return new Uint8Array(await file.arrayBuffer());
   }
   const isView = ArrayBuffer.isView(source);
   if (!isView && Object.prototype.toString.call(source) !== '[object ArrayBuffer]') {
-    throw invalid('The source', source, 'the bytes from save, a Blob, a Response, or a promise of one, as in load(fetch(url))');
+    throw invalid(
+      'The source',
+      source,
+      'the bytes from save, a Blob, a Response, or a promise of one, as in load(fetch(url))',
+    );
   }
-  const bytes = isView ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength) : new Uint8Array(source as ArrayBuffer);
+  const bytes = isView
+    ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength)
+    : new Uint8Array(source as ArrayBuffer);
   checkSize(bytes.length);
-  return bytes;
+  return bytes.slice();
 }
 
 function* readLabels({ options, hasUsers, users, items, attributes }: Record<string, unknown>): Work<Labels> {
@@ -65,7 +79,12 @@ export function* opening(engine: Engine, file: Uint8Array): Work<Served> {
   const labels = yield* readLabels(fields);
   const served = engine.call((module) => new Served(engine, module.open(arrays)!, labels));
   const { users, items, userAttributes } = served.description;
-  if (users === labels.users.ids.length && items === labels.items.ids.length && userAttributes === labels.attributes.ids.length) return served;
+  if (
+    users === labels.users.ids.length &&
+    items === labels.items.ids.length &&
+    userAttributes === labels.attributes.ids.length
+  )
+    return served;
   served.dispose();
   throw damaged('its ids do not match its arrays.');
 }
