@@ -4,7 +4,16 @@
 import { readRating, readTime, readWeight } from '../data/fields.js';
 import type { IdTable } from '../data/ids.js';
 import type { Batch, Selection } from '../engine/shapes.js';
-import { integerIn, invalid, isIterable, isRecord, knownOptions, located, numberIn, oneOf } from '../errors.js';
+import {
+  integerIn,
+  invalid,
+  isIterable,
+  isRecord,
+  knownOptions,
+  located,
+  numberIn,
+  oneOf,
+} from '../errors.js';
 import { checkLimit } from '../limits.js';
 import type { Id } from '../types.js';
 import type { Served } from './served.js';
@@ -15,25 +24,34 @@ const RECOMMENDING = [...FILTERS, 'includeSeen', ...SCORING];
 const WHO = "a user's id, a history such as [{ item, rating }], or { history, attributes }";
 
 export function readAttributeNames(list: unknown): string[] {
-  if (Array.isArray(list) && list.every((name) => typeof name === 'string' && name !== '')) return list as string[];
+  if (Array.isArray(list) && list.every((name) => typeof name === 'string' && name !== ''))
+    return list as string[];
   throw invalid('attributes', list, "an array of non-empty strings, such as ['f', 'age:25-34']");
 }
 
 /** Collects stored users and visitors into one batch. */
 export class People {
   readonly #users: number[] = [];
+  /** Null for a visitor. */
+  readonly #ids: (Id | null)[] = [];
+  readonly #revision: number;
   #rows?: Record<'user' | 'item' | 'rating' | 'weight' | 'time', number[]>;
   #attributes?: Record<'user' | 'item', number[]>;
 
-  constructor(readonly served: Served) {}
+  constructor(readonly served: Served) {
+    this.#revision = served.revision;
+  }
 
   add(who: unknown): this {
     if (typeof who === 'string' || typeof who === 'number') {
       this.#users.push(this.served.userIndex(who));
+      this.#ids.push(who);
       return this;
     }
     if (!isIterable(who) && !isRecord(who)) throw invalid('The user', who, WHO);
-    const { history = [], attributes } = isIterable(who) ? { history: who } : knownOptions('A visitor', who, ['history', 'attributes']);
+    const { history = [], attributes } = isIterable(who)
+      ? { history: who }
+      : knownOptions('A visitor', who, ['history', 'attributes']);
     if (!isIterable(history)) throw invalid('history', history, 'a list such as [{ item, rating }]');
     let count = 0;
     for (const entry of history) {
@@ -46,6 +64,7 @@ export class People {
     }
     if (attributes !== undefined) this.#addAttributes(readAttributeNames(attributes));
     this.#users.push(-1);
+    this.#ids.push(null);
     return this;
   }
 
@@ -73,7 +92,11 @@ export class People {
   get batch(): Batch {
     const columns = this.served.labels.attributes.ids.length;
     const attributes = this.#attributes && { ...this.#attributes, rows: this.#users.length, columns };
-    return { users: this.#users, rows: this.#rows, attributes };
+    const isCurrent = this.#revision === this.served.revision;
+    const users = isCurrent
+      ? this.#users
+      : this.#ids.map((id) => (id === null ? -1 : this.served.userIndex(id)));
+    return { users, rows: this.#rows, attributes };
   }
 }
 
@@ -91,7 +114,10 @@ function knownIndices(name: string, ids: unknown, table: IdTable): number[] {
   return indices;
 }
 
-export function readSelection({ count = 10, exclude, only, filter }: Record<string, unknown>, table: IdTable): Selection {
+export function readSelection(
+  { count = 10, exclude, only, filter }: Record<string, unknown>,
+  table: IdTable,
+): Selection {
   const selection = {
     count: Math.min(integerIn('count', count, 0), table.ids.length),
     exclude: exclude === undefined ? undefined : knownIndices('exclude', exclude, table),
@@ -104,13 +130,17 @@ export function readSelection({ count = 10, exclude, only, filter }: Record<stri
     const index = selection.only ? selection.only[at] : at;
     if (table.ids[index] === '') continue;
     const verdict = (filter as (id: Id) => unknown)(table.ids[index]);
-    if (verdict instanceof Promise) throw new TypeError('filter returned a Promise, but must return a boolean: it cannot be async.');
+    if (verdict instanceof Promise)
+      throw new TypeError('filter returned a Promise, but must return a boolean: it cannot be async.');
     if (verdict) passed.push(index);
   }
   return { ...selection, only: passed };
 }
 
-export function readScoring({ novelty = 0, time }: Record<string, unknown>): { novelty: number; time: number } {
+export function readScoring({ novelty = 0, time }: Record<string, unknown>): {
+  novelty: number;
+  time: number;
+} {
   return { novelty: numberIn('novelty', novelty, 0, 1), time: readTime(time) };
 }
 

@@ -31,13 +31,16 @@ function* indicesOf(ids: readonly Id[], find: (id: Id) => number): Work<Int32Arr
 /** Replaces each -1 in `indices` by the next index from `count` up, and returns the ids that those stand for. */
 function numberUnknown(indices: Int32Array, ids: readonly Id[], count: number): Id[] {
   const unknown: Id[] = [];
-  for (let at = 0; at < indices.length; at++) if (indices[at] < 0) indices[at] = count + unknown.push(ids[at]) - 1;
+  for (let at = 0; at < indices.length; at++)
+    if (indices[at] < 0) indices[at] = count + unknown.push(ids[at]) - 1;
   return unknown;
 }
 
 /** A model in the engine, with its ids: the lifetime of the one, and the translation of the other. */
 export class Served {
   readonly description: Description;
+  /** Counts the changes to the ids, so that work which pauses can tell when its indices are out of date. */
+  revision = 0;
   #handle?: ModelHandle;
   readonly #jobs = new Set<JobHandle>();
 
@@ -92,25 +95,41 @@ export class Served {
       }
     }
     this.call(action);
+    this.revision++;
   }
 
   /** -1 for an unknown user, who counts as an empty history. */
   userIndex(id: unknown): number {
     const index = this.labels.users.find(id);
     if (index >= 0 || this.labels.hasUsers) return index;
-    throw new RangeError(`This model was saved without its users, so it does not know ${show(id)}. Pass their history instead: [{ item, rating }].`);
+    throw new RangeError(
+      `This model was saved without its users, so it does not know ${show(id)}. Pass their history instead: [{ item, rating }].`,
+    );
   }
 
   /**
-   * `table` in the model's indices. Unknown users are -1, and unknown items are numbered after the model's own,
-   * up to `items`. There is no pause after that numbering, so no update can give the same numbers out.
+   * `table` in the indices that the model has when this returns. Unknown users are -1, and unknown items are
+   * numbered after the model's own, up to `items`.
    */
   *translate(table: Interactions, findUser = (id: Id) => this.userIndex(id)) {
-    const { items } = this.labels;
-    const users = yield* indicesOf(table.userIds, findUser);
-    const itemIndices = yield* indicesOf(table.itemIds, (id) => items.find(id));
+    const {
+      revision,
+      labels: { items },
+    } = this;
+    function* lookUp(): Work<[Int32Array, Int32Array]> {
+      return [
+        yield* indicesOf(table.userIds, findUser),
+        yield* indicesOf(table.itemIds, (id) => items.find(id)),
+      ];
+    }
+    const found = yield* lookUp();
+    // The second try has no pauses, so that frequent updates cannot starve it.
+    const [users, itemIndices] = revision === this.revision ? found : finish(lookUp());
     const newItems = numberUnknown(itemIndices, table.itemIds, items.ids.length);
-    const batch = { users, rows: { ...table.rows, item: finish(gathered(itemIndices, table.rows.item)) } } satisfies Batch;
+    const batch = {
+      users,
+      rows: { ...table.rows, item: finish(gathered(itemIndices, table.rows.item)) },
+    } satisfies Batch;
     return { batch, newItems, items: items.ids.length + newItems.length };
   }
 
