@@ -1,41 +1,80 @@
 // Builds dist/ from the TypeScript wrapper and the compiled engine.
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
-import { build } from 'esbuild';
+import { dirname, join } from 'node:path';
+import { build, transform } from 'esbuild';
 
 const root = join(import.meta.dirname, '..');
 const [wrapper, engine, dist] = ['bindings/js', 'bindings/engine', 'dist'].map((folder) =>
   join(root, folder),
 );
 
+const STYLE = {
+  format: 'esm',
+  target: 'es2022',
+  minifySyntax: true,
+  minifyWhitespace: true,
+  charset: 'utf8',
+};
+/** "AGFzbQ" is how WebAssembly's magic number starts in base64. */
+const EMBEDDED = /AGFzbQ[\w+/=]+/;
+
+function replaced(code, pattern, replacement) {
+  if (code.search(pattern) < 0) throw new Error(`Emscripten's output no longer has ${pattern}.`);
+  return code.replace(pattern, replacement);
+}
+
+/**
+ * The threaded engine without what bundlers trip over: Node's imports, a top-level await, and workers that load
+ * a file by its address. These workers start from a Blob, and are sent the compiled module.
+ */
+async function forTheWeb(threads) {
+  const factory = replaced(threads, /export default Module;[^]*/, '');
+  const withoutNode = replaced(factory, /var ENVIRONMENT_IS_NODE=[^;]*;/, '');
+  const define = { ENVIRONMENT_IS_NODE: 'false', 'import.meta.url': '""' };
+  const compact = async (code) => (await transform(code, { ...STYLE, define })).code;
+  const worker = await compact(`${replaced(withoutNode, EMBEDDED, '')} Module();`);
+  return compact(`${withoutNode}
+    export default () => Module({ mainScriptUrlOrBlob: new Blob([${JSON.stringify(worker)}], { type: 'text/javascript' }) });`);
+}
+
 const { outputFiles } = await build({
-  entryPoints: { index: 'index.ts', threads: 'threads.ts', workerd: 'workerd.ts', csv: 'csv/index.ts' },
+  ...STYLE,
+  entryPoints: {
+    index: 'index.ts',
+    threads: 'threads.ts',
+    'threads-node': 'threads-node.ts',
+    workerd: 'workerd.ts',
+    csv: 'csv/index.ts',
+  },
   absWorkingDir: wrapper,
   outdir: dist,
   bundle: true,
   // The entry points share their classes, so a table from one is recognized by another.
   splitting: true,
-  format: 'esm',
   platform: 'browser',
-  target: 'es2022',
-  minifySyntax: true,
-  minifyWhitespace: true,
-  charset: 'utf8',
-  external: ['./engine.wasm', './engine/threads.js'],
+  external: ['./engine.wasm', './engine/web.threads.js', './engine/node.threads.js'],
   write: false,
 });
-mkdirSync(join(dist, 'engine'), { recursive: true });
-for (const { path, contents } of outputFiles) writeFileSync(path, contents);
-for (const name of readdirSync(dist).filter((name) => name.endsWith('.js'))) {
-  if (!outputFiles.some(({ path }) => path === join(dist, name))) rmSync(join(dist, name));
+const [single, threads] = ['engine.js', 'threads.js'].map((name) => readFileSync(join(engine, name), 'utf8'));
+const files = new Map([
+  ...outputFiles.map(({ path, contents }) => [path, contents]),
+  [join(dist, 'engine.wasm'), Buffer.from(EMBEDDED.exec(single)[0], 'base64')],
+  [
+    join(dist, 'engine', 'node.threads.js'),
+    replaced(threads, /new URL\("threads\.js",import\.meta\.url\)/, 'new URL(import.meta.url)'),
+  ],
+  [join(dist, 'engine', 'web.threads.js'), await forTheWeb(threads)],
+]);
+for (const [path, contents] of files) {
+  mkdirSync(dirname(path), { recursive: true });
+  // Packing builds again, and must not cut a file short while another process reads it.
+  if (!existsSync(path) || !readFileSync(path).equals(Buffer.from(contents))) writeFileSync(path, contents);
 }
-
-copyFileSync(join(engine, 'threads.js'), join(dist, 'engine', 'threads.js'));
-// "AGFzbQ" is how WebAssembly's magic number starts in base64.
-const [embedded] = /AGFzbQ[\w+/=]+/.exec(readFileSync(join(engine, 'engine.js'), 'utf8'));
-writeFileSync(join(dist, 'engine.wasm'), Buffer.from(embedded, 'base64'));
+for (const name of readdirSync(dist, { recursive: true })) {
+  if (name.endsWith('.js') && !files.has(join(dist, name))) rmSync(join(dist, name));
+}
 
 const compiler = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 const declarations = ['--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', join(dist, 'types')];
