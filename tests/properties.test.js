@@ -8,6 +8,7 @@ import { assertNear, assertRanked, assertSameModel, assertSound } from './suppor
 import { itemsOf, sum } from './support/data.js';
 import { nameOf, VARIANTS, withOffered } from './support/variants.js';
 
+// Set this to search further than the quick default does.
 const RUNS = Number(process.env.PROPERTY_RUNS ?? 25);
 
 const optional = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 3 });

@@ -116,7 +116,7 @@ describeEach(DEFAULTS, ({ algorithm }) => {
     test('seed has an effect, and factors sets the length of the vectors', async () => {
       const [a, b] = await Promise.all([1, 2].map((seed) => train(ROWS, { algorithm, seed, factors: 5 })));
       assert.deepEqual([a.userFactors(0).length, a.itemFactors(0).length], [5, 5]);
-      // A table this small is decomposed exactly, whatever the random start.
+      // Those that start from a decomposition reach much the same one from any seed.
       if (a.singularValues.length === 0 && algorithm !== 'bayesian-mf')
         assert.notDeepEqual(a.itemFactors(0), b.itemFactors(0));
     });

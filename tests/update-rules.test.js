@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { train } from 'latentrec';
 import { Matrix, solve } from 'ml-matrix';
 import { assertBelow, assertNear } from './support/assertions.js';
-import { dot, grid, historyOf, itemsOf, mean, planted, range, sum, unrated } from './support/data.js';
+import { DAY, dot, grid, historyOf, itemsOf, mean, planted, range, sum, unrated } from './support/data.js';
 import { termsOf } from './support/saved.js';
 
 const ROWS = planted({ users: 25, items: 18, density: 0.5 }).rows;
@@ -236,6 +236,19 @@ for (const algorithm of ['svd++', 'time-svd++']) {
     }
   });
 }
+
+test("time-svd++: linear drift goes as the 0.4th power of the days from the user's mean date", async () => {
+  const model = await train(ROWS, { algorithm: 'time-svd++', bins: 1, dayEffects: 'none' });
+  const times = historyOf(ROWS, 2)
+    .map(({ time }) => time)
+    .sort();
+  const deviations = times
+    .map((time) => (time - mean(times)) / DAY)
+    .map((days) => Math.sign(days) * Math.abs(days) ** 0.4);
+  const scores = times.map((time) => model.explain(2, 0, { time }).score);
+  const shape = (values) => values.map((value) => (value - values[0]) / (values.at(-1) - values[0]));
+  assertNear(shape(scores), shape(deviations), 0.01);
+});
 
 test("nmf: an epoch is Lee and Seung's update of the items, then of the users", async () => {
   const [before, after] = await consecutive(POSITIVE, { algorithm: 'nmf', factors: 3 });
