@@ -13,6 +13,8 @@ function nextTask(): Promise<void> {
     // Node drains a message port before it runs any timer, so there the port would starve them.
     const { setImmediate } = globalThis as { setImmediate?: (callback: () => void) => unknown };
     if (setImmediate) return void setImmediate(resolve);
+    // Cloudflare's runtime, on older compatibility dates, has neither.
+    if (typeof MessageChannel === 'undefined') return void setTimeout(resolve);
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => resolve(port1.close());
     port2.postMessage(null);
