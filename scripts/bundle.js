@@ -1,9 +1,8 @@
 // Builds dist/ from the TypeScript wrapper and the compiled engine.
-import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { build, transform } from 'esbuild';
+import ts from 'typescript';
 
 const root = join(import.meta.dirname, '..');
 const [wrapper, engine, dist] = ['bindings/js', 'bindings/engine', 'dist'].map((folder) =>
@@ -39,6 +38,32 @@ async function forTheWeb(threads) {
     export default () => Module({ mainScriptUrlOrBlob: new Blob([${JSON.stringify(worker)}], { type: 'text/javascript' }) });`);
 }
 
+/** The declarations that `entries` lead to, by path. The rest describe internals. */
+function declarations(entries) {
+  const outDir = join(dist, 'types');
+  const { config } = ts.readConfigFile(join(root, 'tsconfig.json'), ts.sys.readFile);
+  const { fileNames, options } = ts.parseJsonConfigFileContent(config, ts.sys, root);
+  const program = ts.createProgram(fileNames, {
+    ...options,
+    declaration: true,
+    emitDeclarationOnly: true,
+    noCheck: true,
+    outDir,
+  });
+  const all = new Map();
+  program.emit(undefined, (path, text) => all.set(join(path), text));
+  const reached = new Set(entries.map((entry) => join(outDir, entry)));
+  for (const path of reached) {
+    for (const { fileName } of ts.preProcessFile(all.get(path)).importedFiles) {
+      const target = join(dirname(path), fileName.replace(/\.js$/, '.d.ts'));
+      if (!all.has(target))
+        throw new Error(`${path} imports ${fileName}. Mark the exports that lead there @internal.`);
+      reached.add(target);
+    }
+  }
+  return [...reached].map((path) => [path, all.get(path)]);
+}
+
 const { outputFiles } = await build({
   ...STYLE,
   entryPoints: {
@@ -60,6 +85,7 @@ const { outputFiles } = await build({
 const [single, threads] = ['engine.js', 'threads.js'].map((name) => readFileSync(join(engine, name), 'utf8'));
 const files = new Map([
   ...outputFiles.map(({ path, contents }) => [path, contents]),
+  ...declarations(['index.d.ts', 'threads.d.ts', 'csv/index.d.ts']),
   [join(dist, 'engine.wasm'), Buffer.from(EMBEDDED.exec(single)[0], 'base64')],
   [
     join(dist, 'engine', 'node.threads.js'),
@@ -73,9 +99,5 @@ for (const [path, contents] of files) {
   if (!existsSync(path) || !readFileSync(path).equals(Buffer.from(contents))) writeFileSync(path, contents);
 }
 for (const name of readdirSync(dist, { recursive: true })) {
-  if (name.endsWith('.js') && !files.has(join(dist, name))) rmSync(join(dist, name));
+  if (/\.[jt]s$/.test(name) && !files.has(join(dist, name))) rmSync(join(dist, name));
 }
-
-const compiler = createRequire(import.meta.url).resolve('typescript/bin/tsc');
-const declarations = ['--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', join(dist, 'types')];
-execFileSync(process.execPath, [compiler, '--project', root, ...declarations], { stdio: 'inherit' });

@@ -16,7 +16,7 @@ async function bytesOf(source: unknown): Promise<BufferSource> {
   return source as BufferSource;
 }
 
-/** The text of a file, without a byte-order mark. */
+/** @internal The text of a file, without a byte-order mark. */
 export async function textOf(source: Source, decoder: TextDecoder): Promise<string> {
   if (typeof source === 'string') {
     checkSize(source.length);

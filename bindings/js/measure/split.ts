@@ -12,7 +12,7 @@ export interface Split<User extends Id = Id, Item extends Id = Id> {
   testing: Interactions<User, Item>;
 }
 
-/** Splits off the rows at `held`. Both parts keep the table's order. */
+/** @internal Splits off the rows at `held`. Both parts keep the table's order. */
 export function* splitOff(table: Interactions, held: Iterable<number>): Work<Split> {
   const isHeld = new Uint8Array(table.length);
   for (const position of held) isHeld[position] = 1;

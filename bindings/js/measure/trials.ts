@@ -59,6 +59,7 @@ function* tryPlans(engine: Engine, table: Interactions, plans: Plan[], options: 
   return results.map((metrics) => ({ folds: metrics, mean: meanOf(metrics) }));
 }
 
+/** @internal */
 export function* crossValidating(engine: Engine, data: unknown, options: Record<string, unknown>): Work<CrossValidation> {
   const plan = readPlan(options, ['folds', ...EVALUATING]);
   const folds = integerIn('folds', options.folds ?? DEFAULT_FOLDS, 2, MOST_TRIALS);
@@ -77,6 +78,7 @@ function combinationsOf(search: unknown): Record<string, unknown>[] {
   return combinations;
 }
 
+/** @internal */
 export function* tuning(engine: Engine, data: unknown, options: Record<string, unknown>): Work<{ options: object; model: Served; trials: object[] }> {
   const own = ['search', 'metric', 'folds', ...EVALUATING];
   const combinations = combinationsOf(options.search);

@@ -67,6 +67,7 @@ function readObjective(objective: unknown, scale: unknown): Plan {
   throw invalid(`objective.${objective.regularization === undefined ? 'regularization' : missing}`, undefined, 'the value that the factors were trained with');
 }
 
+/** @internal */
 export function* importing(engine: Engine, given: unknown): Work<Served> {
   const source = knownOptions('fromFactors', given, ['items', 'users', 'mean', 'scale', 'objective']);
   const plan = readObjective(source.objective, source.scale);
