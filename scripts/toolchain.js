@@ -11,6 +11,10 @@ const PACKAGES = {
   // conda-forge's Emscripten pins a Binaryen that is too old for its own -O3.
   binaryen: ['binaryen=121'],
   build: ['eigen=5.0.1', 'cmake', 'ninja'],
+  // clang-tidy needs the compiler's own headers.
+  lint: ['clang-tools=21', 'clang=21', 'ruff=0.16'],
+  // A current release, for the tests of hosts.
+  node: ['nodejs=26'],
 };
 
 const cache = process.env.LATENTREC_TOOLCHAIN ?? join(homedir(), '.cache', 'latentrec');

@@ -1,0 +1,3 @@
+import { results } from './on-server.js';
+
+console.log(JSON.stringify(await results()));

@@ -1,0 +1,3 @@
+import { results } from './by-name.js';
+
+results().then((result) => postMessage(result));

@@ -1,0 +1,92 @@
+// Opens a page in a browser, and waits for what the page posts back.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { extname, join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { chromium } from 'playwright-core';
+import { findChromium } from '../../scripts/browser.js';
+import { scratch } from '../package/consumer.js';
+
+/** Listens on the loopback address until the test ends, and returns the origin. */
+export async function listen(test, respond) {
+  const server = createServer(respond).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  test.after(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+/** Serves a folder. With a `script`, the front page is one that loads it. */
+export function serve(test, folder, { headers, script }) {
+  const page = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><script type="module" src="${script}"></script>`;
+  return listen(test, async (request, response) => {
+    const { pathname } = new URL(request.url, 'http://127.0.0.1');
+    const name = pathname === '/' ? 'index.html' : pathname;
+    const body =
+      script && pathname === '/' ? page : await readFile(join(folder, name)).catch(() => undefined);
+    const type = extname(name) === '.html' ? 'text/html' : 'text/javascript';
+    response.writeHead(body ? 200 : 404, { 'content-type': type, ...headers }).end(body);
+  });
+}
+
+export async function inChromium(test, url) {
+  const executablePath = findChromium();
+  assert.ok(executablePath, 'Install Chromium, or set CHROMIUM_PATH.');
+  const browser = await chromium.launch({ executablePath });
+  test.after(() => browser.close());
+  const page = await browser.newPage();
+  await new Promise((_, reject) => {
+    page.on('pageerror', reject);
+    page.on('console', (message) => message.type() === 'error' && reject(new Error(message.text())));
+    page.goto(url).catch(reject);
+  });
+}
+
+export async function inFirefox(test, url) {
+  // Its own services go to a proxy that refuses them, so that it contacts nobody.
+  const { port } = new URL(await listen(test, (request, response) => response.writeHead(403).end()));
+  const preferences = {
+    'app.update.enabled': false,
+    'app.normandy.enabled': false,
+    'datareporting.policy.dataSubmissionEnabled': false,
+    'datareporting.healthreport.uploadEnabled': false,
+    'toolkit.telemetry.enabled': false,
+    'network.captive-portal-service.enabled': false,
+    'network.connectivity-service.enabled': false,
+    'network.dns.disablePrefetch': true,
+    'network.trr.mode': 5,
+    'network.proxy.type': 1,
+    'network.proxy.allow_bypass': false,
+    'network.proxy.failover_direct': false,
+    'network.proxy.http': '127.0.0.1',
+    'network.proxy.http_port': Number(port),
+    'network.proxy.ssl': '127.0.0.1',
+    'network.proxy.ssl_port': Number(port),
+  };
+  const profile = scratch();
+  const lines = Object.entries(preferences).map(
+    (entry) => `user_pref(${entry.map((part) => JSON.stringify(part))});\n`,
+  );
+  writeFileSync(join(profile, 'user.js'), lines.join(''));
+  const env = { ...process.env, HOME: profile, MOZ_CRASHREPORTER_DISABLE: '1' };
+  const parameters = ['--headless', '--no-remote', '--profile', profile, url];
+  const browser = spawn(process.env.FIREFOX_PATH ?? 'firefox-esr', parameters, { env, stdio: 'ignore' });
+  const exit = once(browser, 'exit');
+  test.after(() => browser.kill() && exit);
+  assert.fail(`Firefox ended early: ${await exit}`);
+}
+
+/** `open` is one of the two above, which settle only to report a failure. */
+export async function visit(test, origin, open = inChromium) {
+  let receive;
+  const received = new Promise((resolve) => (receive = resolve));
+  const address = await listen(test, async (request, response) => {
+    const body = await json(request);
+    response.writeHead(204, { 'access-control-allow-origin': '*' }).end();
+    receive(body);
+  });
+  return Promise.race([received, open(test, `${origin}/?report=${address}`)]);
+}
