@@ -21,7 +21,8 @@ function isCppException(error: unknown): boolean {
 }
 
 function toError(type: string, message = type): Error {
-  if (/bad_alloc|length_error|bad_array_new_length/.test(type)) {
+  // The two are empty when there was no memory even to copy them into.
+  if (!type || !message || /bad_alloc|length_error|bad_array_new_length/.test(type)) {
     return new RangeError(
       'Out of memory: the engine could not get as much as this needs. Use fewer rows or factors, or dispose of models that you no longer need. Existing models still work.',
     );
