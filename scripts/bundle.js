@@ -24,6 +24,15 @@ function replaced(code, pattern, replacement) {
   return code.replace(pattern, replacement);
 }
 
+/** Its workers load the file under any name, and without the program's flags, some of which a worker refuses. */
+function forNode(threads) {
+  return replaced(
+    threads,
+    /new URL\("threads\.js",import\.meta\.url\),\{/,
+    'new URL(import.meta.url),{execArgv:[],',
+  );
+}
+
 /**
  * The threaded engine without what bundlers trip over: Node's imports, a top-level await, and workers that load
  * a file by its address. These workers start from a Blob, and are sent the compiled module.
@@ -87,10 +96,7 @@ const files = new Map([
   ...outputFiles.map(({ path, contents }) => [path, contents]),
   ...declarations(['index.d.ts', 'threads.d.ts', 'csv/index.d.ts']),
   [join(dist, 'engine.wasm'), Buffer.from(EMBEDDED.exec(single)[0], 'base64')],
-  [
-    join(dist, 'engine', 'node.threads.js'),
-    replaced(threads, /new URL\("threads\.js",import\.meta\.url\)/, 'new URL(import.meta.url)'),
-  ],
+  [join(dist, 'engine', 'node.threads.js'), forNode(threads)],
   [join(dist, 'engine', 'web.threads.js'), await forTheWeb(threads)],
 ]);
 for (const [path, contents] of files) {

@@ -100,3 +100,12 @@ for (const [lack, flag, skip] of [
     assert.match(stdout, /SIMD.*Chrome.* \d+, Firefox \d+, Safari \d+/);
   });
 }
+
+test('threads start under a flag that Node refuses for a worker', () => {
+  const script = `import { train } from 'latentrec/threads';
+    setInterval(() => {}, 1000);
+    process.on('worker', (worker) => worker.on('message', () => process.exit()));
+    await train([{ user: 1, item: 1 }], { threads: 2 });`;
+  const { status, stderr } = runNode('--input-type=module', '--eval', script);
+  assert.equal(status, 0, stderr);
+});
