@@ -38,7 +38,10 @@ export async function readSource(given: unknown): Promise<Uint8Array> {
     if ('ok' in file && !file.ok)
       throw new Error(`The request for the model failed with status ${file.status}: ${file.url}`);
     checkSize('size' in file ? file.size : Number(file.headers.get('content-length')));
-    return new Uint8Array(await file.arrayBuffer());
+    const body = await file.arrayBuffer();
+    // A response need not state its length.
+    checkSize(body.byteLength);
+    return new Uint8Array(body);
   }
   const isView = ArrayBuffer.isView(source);
   if (!isView && Object.prototype.toString.call(source) !== '[object ArrayBuffer]') {
