@@ -5,7 +5,10 @@ import { Interactions, type IndexedRows } from './interactions.js';
 import { rowName } from './read.js';
 
 /** `table[index]` for each of `indices`. */
-export function* gathered<Column extends Int32Array | Float64Array>(table: Column, indices: Int32Array): Work<Column> {
+export function* gathered<Column extends Int32Array | Float64Array>(
+  table: Column,
+  indices: Int32Array,
+): Work<Column> {
   const result = new (table.constructor as new (length: number) => Column)(indices.length);
   yield* inRanges(indices.length, (start, end) => {
     for (let at = start; at < end; at++) result[at] = table[indices[at]];
@@ -23,7 +26,10 @@ export function* positionsWhere(length: number, keeps: (position: number) => boo
   return positions.subarray(0, count);
 }
 
-export function* rowsAt({ user, item, rating, weight, time }: IndexedRows, positions: Int32Array): Work<IndexedRows> {
+export function* rowsAt(
+  { user, item, rating, weight, time }: IndexedRows,
+  positions: Int32Array,
+): Work<IndexedRows> {
   return {
     user: yield* gathered(user, positions),
     item: yield* gathered(item, positions),
@@ -38,15 +44,23 @@ function* compact<Key>(ids: readonly Key[], indices: Int32Array): Work<Key[]> {
   const used: Key[] = [];
   const numbers = new Int32Array(ids.length);
   yield* inRanges(indices.length, (start, end) => {
-    for (let at = start; at < end; at++) indices[at] = (numbers[indices[at]] ||= used.push(ids[indices[at]])) - 1;
+    for (let at = start; at < end; at++)
+      indices[at] = (numbers[indices[at]] ||= used.push(ids[indices[at]])) - 1;
   });
   return used;
 }
 
 /** The rows at `positions`, as a table that knows nothing of the others. */
-export function* subset<User extends Id, Item extends Id>(table: Interactions<User, Item>, positions: Int32Array): Work<Interactions<User, Item>> {
+export function* subset<User extends Id, Item extends Id>(
+  table: Interactions<User, Item>,
+  positions: Int32Array,
+): Work<Interactions<User, Item>> {
   const rows = yield* rowsAt(table.rows, positions);
-  return new Interactions(yield* compact(table.userIds, rows.user), yield* compact(table.itemIds, rows.item), rows);
+  return new Interactions(
+    yield* compact(table.userIds, rows.user),
+    yield* compact(table.itemIds, rows.item),
+    rows,
+  );
 }
 
 /** `positions` again, each user's together and otherwise in the same order. */
@@ -72,6 +86,10 @@ export function checkScale({ rows: { rating } }: Interactions, scale: readonly n
   const [min, max] = scale.map(Math.fround);
   for (let row = 0; row < rating.length; row++) {
     const value = Math.fround(rating[row]);
-    if (value < min || value > max) throw located(rowName(row), invalid('rating', rating[row], `within the scale, ${scale[0]} to ${scale[1]}`));
+    if (value < min || value > max)
+      throw located(
+        rowName(row),
+        invalid('rating', rating[row], `within the scale, ${scale[0]} to ${scale[1]}`),
+      );
   }
 }

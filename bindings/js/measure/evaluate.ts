@@ -11,13 +11,24 @@ import { inSlices, type Work } from '../work.js';
 export const EVALUATING = ['k', 'relevantFrom'];
 
 /** @internal */
-export function readEvaluating({ k = 10, relevantFrom }: Record<string, unknown>): [k: number, relevantFrom: number] {
+export function readEvaluating({
+  k = 10,
+  relevantFrom,
+}: Record<string, unknown>): [k: number, relevantFrom: number] {
   const { items, magnitude } = limits;
-  return [integerIn('k', k, 1, items), relevantFrom === undefined ? NaN : numberIn('relevantFrom', relevantFrom, -magnitude, magnitude)];
+  return [
+    integerIn('k', k, 1, items),
+    relevantFrom === undefined ? NaN : numberIn('relevantFrom', relevantFrom, -magnitude, magnitude),
+  ];
 }
 
 /** @internal With a `k` of 0, only the errors are measured. A `relevantFrom` of NaN is the training mean. */
-export function* measure(served: Served, testing: Interactions, k: number, relevantFrom: number): Work<Metrics> {
+export function* measure(
+  served: Served,
+  testing: Interactions,
+  k: number,
+  relevantFrom: number,
+): Work<Metrics> {
   const { batch, items } = yield* served.translate(testing);
   const { handle } = served;
   const { rmse, mae, ...rest } = yield* served.run<Required<Metrics>>(

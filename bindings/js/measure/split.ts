@@ -25,12 +25,14 @@ export function* splitOff(table: Interactions, held: Iterable<number>): Work<Spl
 /** Of rows with the same time, the later ones in the table count as later. */
 function latest({ rows: { time }, length }: Interactions, count: number): number[] {
   const missing = time ? time.findIndex(Number.isNaN) : 0;
-  if (!time || missing >= 0) throw located(rowName(missing), invalid('time', undefined, "given in every row to split by 'time'"));
+  if (!time || missing >= 0)
+    throw located(rowName(missing), invalid('time', undefined, "given in every row to split by 'time'"));
   const sorted = time.slice().sort();
   const earliest = sorted[length - count];
   let ties = sorted.lastIndexOf(earliest) + 1 - (length - count);
   const positions: number[] = [];
-  for (let row = length - 1; row >= 0; row--) if (time[row] > earliest || (time[row] === earliest && ties-- > 0)) positions.push(row);
+  for (let row = length - 1; row >= 0; row--)
+    if (time[row] > earliest || (time[row] === earliest && ties-- > 0)) positions.push(row);
   return positions;
 }
 
@@ -48,11 +50,25 @@ function ofEachUser(table: Interactions, holdout: number, seed: number): number[
 }
 
 /** Splits data into rows to train on and rows to test with. It needs no engine. */
-export function split<User extends Id = string, Item extends Id = string>(data: Data<User, Item>, options?: SplitOptions): Split<Widened<User>, Widened<Item>> {
-  const { holdout: share = 0.2, by = 'random', seed: givenSeed } = knownOptions('split', options, ['holdout', 'by', 'seed']);
-  const [holdout, method, seed] = [fraction('holdout', share), oneOf('by', by, ['random', 'time', 'user']), readSeed(givenSeed)];
+export function split<User extends Id = string, Item extends Id = string>(
+  data: Data<User, Item>,
+  options?: SplitOptions,
+): Split<Widened<User>, Widened<Item>> {
+  const {
+    holdout: share = 0.2,
+    by = 'random',
+    seed: givenSeed,
+  } = knownOptions('split', options, ['holdout', 'by', 'seed']);
+  const [holdout, method, seed] = [
+    fraction('holdout', share),
+    oneOf('by', by, ['random', 'time', 'user']),
+    readSeed(givenSeed),
+  ];
   const table = finish(readData(data));
-  if (table.length < 2) throw new RangeError(`The data has ${table.length === 0 ? 'no rows' : 'one row'}, and a split needs at least two.`);
+  if (table.length < 2)
+    throw new RangeError(
+      `The data has ${table.length === 0 ? 'no rows' : 'one row'}, and a split needs at least two.`,
+    );
   const count = Math.min(Math.max(Math.round(holdout * table.length), 1), table.length - 1);
   const choose = {
     random: () => finish(shuffled(table.length, seed)).subarray(0, count),

@@ -29,9 +29,15 @@ function* checksum(file: Uint8Array): Work<number> {
 }
 
 export function* pack(fields: object, arrays: NamedArray[]): Work<Uint8Array<ArrayBuffer>> {
-  const directory = arrays.map(({ name, type, columns, bytes }) => ({ name, type, columns, bytes: bytes.length }));
+  const directory = arrays.map(({ name, type, columns, bytes }) => ({
+    name,
+    type,
+    columns,
+    bytes: bytes.length,
+  }));
   const header = new TextEncoder().encode(JSON.stringify({ ...fields, arrays: directory }));
-  const length = directory.reduce((end, { bytes }) => aligned(end) + bytes, HEADER_AT + header.length) + CHECKSUM_LENGTH;
+  const length =
+    directory.reduce((end, { bytes }) => aligned(end) + bytes, HEADER_AT + header.length) + CHECKSUM_LENGTH;
   checkLimit('modelFileBytes', length, 'bytes in the saved model');
   const file = new Uint8Array(length);
   const view = new DataView(file.buffer);
@@ -55,16 +61,20 @@ function* checkEnvelope(file: Uint8Array, view: DataView): Work<void> {
     const hint = file[0] === 0x3c ? ' It looks like HTML, so check the address that it came from.' : '';
     throw new Error(`This is not a latentrec model: it does not start as the bytes from save do.${hint}`);
   }
-  const truncated = (of: string) => new Error(`The saved model is truncated: it has ${file.length} bytes${of}.`);
+  const truncated = (of: string) =>
+    new Error(`The saved model is truncated: it has ${file.length} bytes${of}.`);
   if (file.length < HEADER_AT + CHECKSUM_LENGTH) throw truncated('');
   const version = view.getUint32(VERSION_AT, true);
   if (version > VERSION) {
-    throw new Error(`The saved model has format version ${version}, which is newer than this release reads (${VERSION}). Upgrade latentrec.`);
+    throw new Error(
+      `The saved model has format version ${version}, which is newer than this release reads (${VERSION}). Upgrade latentrec.`,
+    );
   }
   const length = view.getUint32(FILE_LENGTH_AT, true);
   if (file.length < length) throw truncated(` of ${length}`);
   if (file.length > length) throw damaged(`it has ${file.length} bytes, and should have ${length}.`);
-  if (view.getUint32(length - CHECKSUM_LENGTH, true) !== (yield* checksum(file))) throw damaged('its checksum does not match.');
+  if (view.getUint32(length - CHECKSUM_LENGTH, true) !== (yield* checksum(file)))
+    throw damaged('its checksum does not match.');
   if (version !== VERSION) throw damaged(`there is no format version ${version}.`);
 }
 
@@ -75,12 +85,19 @@ export function* unpack(file: Uint8Array): Work<{ fields: Record<string, unknown
   let end = HEADER_AT + view.getUint32(HEADER_LENGTH_AT, true);
   try {
     const fields: unknown = JSON.parse(new TextDecoder().decode(file.slice(HEADER_AT, end)));
-    if (!isRecord(fields) || !Array.isArray(fields.arrays) || fields.arrays.length > MOST_ARRAYS) throw new Error('it lists no arrays.');
+    if (!isRecord(fields) || !Array.isArray(fields.arrays) || fields.arrays.length > MOST_ARRAYS)
+      throw new Error('it lists no arrays.');
     const arrays = (fields.arrays as Record<string, unknown>[]).map(({ name, type, columns, bytes }) => {
-      if (typeof name !== 'string' || typeof type !== 'string') throw new Error('an array has no name or type.');
+      if (typeof name !== 'string' || typeof type !== 'string')
+        throw new Error('an array has no name or type.');
       const start = aligned(end);
       end = start + integerIn(`the size of ${name}`, bytes, 0, file.length);
-      return { name, type, columns: integerIn(`the width of ${name}`, columns, 1, file.length), bytes: file.subarray(start, end) };
+      return {
+        name,
+        type,
+        columns: integerIn(`the width of ${name}`, columns, 1, file.length),
+        bytes: file.subarray(start, end),
+      };
     });
     if (end + CHECKSUM_LENGTH !== file.length) throw new Error('its arrays do not fill the file.');
     return { fields, arrays };

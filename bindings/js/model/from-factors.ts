@@ -1,7 +1,17 @@
 import { IdTable } from '../data/ids.js';
 import type { Engine } from '../engine/engine.js';
 import type { Setting } from '../engine/shapes.js';
-import { integerIn, invalid, isIterable, isRecord, knownOptions, located, numberIn, oneOf, show } from '../errors.js';
+import {
+  integerIn,
+  invalid,
+  isIterable,
+  isRecord,
+  knownOptions,
+  located,
+  numberIn,
+  oneOf,
+  show,
+} from '../errors.js';
 import { limits } from '../limits.js';
 import type { AlgorithmOptions } from '../train/option-types.js';
 import { numeric, readPlan, resolvedOptions, specOf, type Plan } from '../train/options.js';
@@ -24,7 +34,8 @@ export interface Factors<User extends Id = Id, Item extends Id = Id> {
   objective: AlgorithmOptions<(typeof OBJECTIVES)[number]> & { regularization: unknown };
 }
 
-const readValue = (name: string, value: unknown) => numberIn(name, value, -limits.magnitude, limits.magnitude);
+const readValue = (name: string, value: unknown) =>
+  numberIn(name, value, -limits.magnitude, limits.magnitude);
 
 /** `width` is 0 until the first row sets it. */
 function* readSide(field: 'user' | 'item', given: unknown, width: number, isBiased: boolean) {
@@ -38,14 +49,18 @@ function* readSide(field: 'user' | 'item', given: unknown, width: number, isBias
       const row = rows[index];
       if (!isRecord(row)) throw invalid('the row', row, 'an object such as { id, factors }');
       if (ids.add(row.id) !== index) throw new TypeError(`the id ${show(row.id)} is listed twice.`);
-      if (!isIterable(row.factors) || !('length' in row.factors)) throw invalid('factors', row.factors, 'an array of numbers');
+      if (!isIterable(row.factors) || !('length' in row.factors))
+        throw invalid('factors', row.factors, 'an array of numbers');
       const factors = row.factors as unknown as ArrayLike<unknown>;
       width ||= integerIn('the number of factors', factors.length, 1, limits.factors);
-      if (factors.length !== width) throw new RangeError(`factors has ${factors.length} values, but the first item's has ${width}.`);
+      if (factors.length !== width)
+        throw new RangeError(`factors has ${factors.length} values, but the first item's has ${width}.`);
       if (index === 0) values = new Float32Array(biases.length * width);
-      for (let factor = 0; factor < width; factor++) values[index * width + factor] = readValue('a factor', factors[factor]);
+      for (let factor = 0; factor < width; factor++)
+        values[index * width + factor] = readValue('a factor', factors[factor]);
       biases[index] = readValue('bias', row.bias ?? 0);
-      if (biases[index] !== 0 && !isBiased) throw new TypeError('it has a bias, so objective.algorithm must be "biased-mf".');
+      if (biases[index] !== 0 && !isBiased)
+        throw new TypeError('it has a bias, so objective.algorithm must be "biased-mf".');
     } catch (error) {
       throw located(`${field}s[${index}]`, error);
     }
@@ -55,7 +70,12 @@ function* readSide(field: 'user' | 'item', given: unknown, width: number, isBias
 }
 
 function readObjective(objective: unknown, scale: unknown): Plan {
-  if (!isRecord(objective)) throw invalid('objective', objective, "what the factors were trained to minimize, such as { algorithm: 'mf', regularization: 0.1 }");
+  if (!isRecord(objective))
+    throw invalid(
+      'objective',
+      objective,
+      "what the factors were trained to minimize, such as { algorithm: 'mf', regularization: 0.1 }",
+    );
   oneOf('objective.algorithm', objective.algorithm, OBJECTIVES);
   const plan = readPlan({ ...objective, scale: scale ?? objective.scale });
   // Their defaults come from the training data, which is not here.
@@ -64,7 +84,11 @@ function readObjective(objective: unknown, scale: unknown): Plan {
   if (objective.loss === 'huber') needed.push('huberThreshold');
   const missing = needed.find((name) => !plan.settings.some((setting) => setting.name === name));
   if (!missing) return plan;
-  throw invalid(`objective.${objective.regularization === undefined ? 'regularization' : missing}`, undefined, 'the value that the factors were trained with');
+  throw invalid(
+    `objective.${objective.regularization === undefined ? 'regularization' : missing}`,
+    undefined,
+    'the value that the factors were trained with',
+  );
 }
 
 /** @internal */
@@ -84,7 +108,13 @@ export function* importing(engine: Engine, given: unknown): Work<Served> {
   try {
     yield* engine.advance(job);
     const options = resolvedOptions(plan, job.settings() as Setting[]);
-    const labels = { users: users.ids, items: items.ids, attributes: new IdTable('attribute'), options, hasUsers: source.users !== undefined };
+    const labels = {
+      users: users.ids,
+      items: items.ids,
+      attributes: new IdTable('attribute'),
+      options,
+      hasUsers: source.users !== undefined,
+    };
     return engine.call(() => new Served(engine, job.model()!, labels));
   } finally {
     job.delete();

@@ -6,7 +6,18 @@ import { readData } from '../data/read.js';
 import type { Batch, Lists } from '../engine/shapes.js';
 import { invalid, isIterable, knownOptions, located, show } from '../errors.js';
 import type { ModelOptions } from '../train/option-types.js';
-import type { Data, Explanation, Filters, Id, Recommendation, RecommendOptions, SaveOptions, ScoreOptions, Time, Who } from '../types.js';
+import type {
+  Data,
+  Explanation,
+  Filters,
+  Id,
+  Recommendation,
+  RecommendOptions,
+  SaveOptions,
+  ScoreOptions,
+  Time,
+  Who,
+} from '../types.js';
 import { finish, inSlices, ROWS_PER_PAUSE, type Work } from '../work.js';
 import { FILTERS, People, readRecommending, readScoring, readSelection, SCORING } from './queries.js';
 import { save } from './saving.js';
@@ -45,12 +56,16 @@ export class Model<User extends Id = Id, Item extends Id = Id> {
   #knownItem(item: Id): number {
     const index = this.#live.labels.items.find(item);
     if (index >= 0) return index;
-    throw new RangeError(`The model does not know the item ${show(item)}. Check with hasItem, or add it with update.`);
+    throw new RangeError(
+      `The model does not know the item ${show(item)}. Check with hasItem, or add it with update.`,
+    );
   }
 
   get #rater(): Served {
     if (this.#live.predicts) return this.#served;
-    throw new TypeError(`This "${this.algorithm}" model only ranks: it cannot predict ratings. Use recommend, or train "auto" on rows that have a rating.`);
+    throw new TypeError(
+      `This "${this.algorithm}" model only ranks: it cannot predict ratings. Use recommend, or train "auto" on rows that have a rating.`,
+    );
   }
 
   get algorithm(): Algorithm {
@@ -99,9 +114,14 @@ export class Model<User extends Id = Id, Item extends Id = Id> {
   }
 
   /** One list per user, in the same order, in one fast pass that lets the page respond. */
-  async recommendMany(users: Iterable<Who>, options?: RecommendOptions<Item>): Promise<Recommendation<Item>[][]> {
+  async recommendMany(
+    users: Iterable<Who>,
+    options?: RecommendOptions<Item>,
+  ): Promise<Recommendation<Item>[][]> {
     if (!isIterable(users)) throw invalid('The first argument of recommendMany', users, 'a list of users');
-    return inSlices(this.#manyLists(users, readRecommending('recommendMany', options, this.#live.labels.items)));
+    return inSlices(
+      this.#manyLists(users, readRecommending('recommendMany', options, this.#live.labels.items)),
+    );
   }
 
   *#manyLists(users: Iterable<Who>, query: unknown): Work<Recommendation<Item>[][]> {
@@ -126,7 +146,7 @@ export class Model<User extends Id = Id, Item extends Id = Id> {
     );
     const ids = labels.items.ids as Item[];
     const lists: Recommendation<Item>[][] = [];
-    for (let at = 0, pausedAt = 0; lists.length < sizes.length; ) {
+    for (let at = 0, pausedAt = 0; lists.length < sizes.length;) {
       const list: Recommendation<Item>[] = [];
       for (const end = at + sizes[lists.length]; at < end; at++) {
         const item = ids[indices[at]];
@@ -180,7 +200,11 @@ export class Model<User extends Id = Id, Item extends Id = Id> {
     const scoring = readScoring(knownOptions('explain', options, SCORING));
     const batch = this.#batchOf(who);
     const target = this.#knownItem(item);
-    const { score, items, contributions } = this.#served.call<{ score: number; items: Int32Array; contributions: Float32Array }>((handle) => handle.explain(batch, target, scoring));
+    const { score, items, contributions } = this.#served.call<{
+      score: number;
+      items: Int32Array;
+      contributions: Float32Array;
+    }>((handle) => handle.explain(batch, target, scoring));
     const ids = this.#served.labels.items.ids as Item[];
     const because = Array.from(items, (index, at) => ({ item: ids[index], contribution: contributions[at] }));
     because.sort((a, b) => b.contribution - a.contribution);
@@ -226,6 +250,10 @@ export class Model<User extends Id = Id, Item extends Id = Id> {
   static {
     // Where the host has no Symbol.dispose, compilers of `using` look for this registered symbol.
     const symbol = (Symbol.dispose as symbol | undefined) ?? Symbol.for('Symbol.dispose');
-    Object.defineProperty(this.prototype, symbol, Object.getOwnPropertyDescriptor(this.prototype, 'dispose')!);
+    Object.defineProperty(
+      this.prototype,
+      symbol,
+      Object.getOwnPropertyDescriptor(this.prototype, 'dispose')!,
+    );
   }
 }

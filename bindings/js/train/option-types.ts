@@ -2,7 +2,8 @@ import type { Algorithm, algorithms } from '../algorithms.js';
 import type { Data, Progress } from '../types.js';
 
 /** Facts about users or items, by id: `{ ann: ['f', 'age:25-34'] }`. */
-export type Attributes = Readonly<Record<string, readonly string[]>> | ReadonlyMap<string | number, readonly string[]>;
+export type Attributes =
+  Readonly<Record<string, readonly string[]>> | ReadonlyMap<string | number, readonly string[]>;
 
 type ValueOf<Spec> = Spec extends { choices: readonly (infer Choice)[] }
   ? Choice
@@ -17,7 +18,9 @@ type AnyOption = { [Name in Algorithm]: keyof SpecsOf<Name> }[Algorithm];
 
 /** The options in the table of algorithms for `Name`. Those of the other algorithms are type errors. */
 export type OptionsOf<Name extends Algorithm> = {
-  -readonly [Option in AnyOption]?: Option extends keyof SpecsOf<Name> ? ValueOf<SpecsOf<Name>[Option]> : undefined;
+  -readonly [Option in AnyOption]?: Option extends keyof SpecsOf<Name>
+    ? ValueOf<SpecsOf<Name>[Option]>
+    : undefined;
 };
 
 /** An algorithm with its own options; `auto` if none is named. */

@@ -34,7 +34,8 @@ export function readSeed(value: unknown = 0): number {
 export function readScale(value: unknown): [number, number] | undefined {
   if (value === undefined) return undefined;
   const isEnd = (end: unknown): end is number => typeof end === 'number' && Math.abs(end) <= limits.magnitude;
-  if (Array.isArray(value) && value.length === 2 && value.every(isEnd) && value[0] < value[1]) return [value[0], value[1]];
+  if (Array.isArray(value) && value.length === 2 && value.every(isEnd) && value[0] < value[1])
+    return [value[0], value[1]];
   throw invalid('scale', value, '[min, max]: two numbers, the lower first');
 }
 
@@ -46,7 +47,8 @@ export function readSignal(value: unknown): AbortSignal | undefined {
 function toSettings(name: string, spec: OptionSpec, value: unknown = spec.default): Setting[] {
   if (value === undefined || spec.kind === 'attributes') return [];
   if (spec.kind === 'choice') return [{ name, number: 0, choice: String(oneOf(name, value, spec.choices)) }];
-  const read = (label: string, given: unknown) => (spec.kind === 'integer' ? integerIn : numberIn)(label, given, spec.min, spec.max);
+  const read = (label: string, given: unknown) =>
+    (spec.kind === 'integer' ? integerIn : numberIn)(label, given, spec.min, spec.max);
   if (spec.kind !== 'rates') return [numeric(name, read(name, value))];
   if (!isRecord(value)) return spec.parts.map((part) => numeric(`${name}.${part}`, read(name, value)));
   knownOptions(name, value, spec.parts);
@@ -56,19 +58,36 @@ function toSettings(name: string, spec: OptionSpec, value: unknown = spec.defaul
 
 /** `others` are options that the caller reads itself. */
 export function readPlan(given: unknown, others: readonly string[] = []): Plan {
-  const algorithm = readAlgorithm(isRecord(given) && given.algorithm !== undefined ? given.algorithm : 'auto');
+  const algorithm = readAlgorithm(
+    isRecord(given) && given.algorithm !== undefined ? given.algorithm : 'auto',
+  );
   const specs = specOf(algorithm).options;
-  const options = knownOptions(`The algorithm "${algorithm}"`, given, [...Object.keys(specs), ...COMMON, ...others]);
+  const options = knownOptions(`The algorithm "${algorithm}"`, given, [
+    ...Object.keys(specs),
+    ...COMMON,
+    ...others,
+  ]);
   const { validation, onProgress, userAttributes, itemAttributes } = options;
-  if (onProgress !== undefined && typeof onProgress !== 'function') throw invalid('onProgress', onProgress, 'a function');
-  if (validation !== undefined && (typeof validation !== 'object' || validation === null)) fraction('validation', validation);
+  if (onProgress !== undefined && typeof onProgress !== 'function')
+    throw invalid('onProgress', onProgress, 'a function');
+  if (validation !== undefined && (typeof validation !== 'object' || validation === null))
+    fraction('validation', validation);
 
   const seed = readSeed(options.seed);
   const scale = readScale(options.scale);
   const settings = Object.entries(specs).flatMap(([name, spec]) => toSettings(name, spec, options[name]));
   settings.push(numeric('seed', seed));
   if (scale) settings.push(numeric('scale.min', scale[0]), numeric('scale.max', scale[1]));
-  return { algorithm, seed, scale, settings, userAttributes, itemAttributes, validation, onProgress: onProgress as Plan['onProgress'] };
+  return {
+    algorithm,
+    seed,
+    scale,
+    settings,
+    userAttributes,
+    itemAttributes,
+    validation,
+    onProgress: onProgress as Plan['onProgress'],
+  };
 }
 
 /** The options that train the same model again, from the settings that the engine ended up with. */
@@ -81,7 +100,9 @@ export function resolvedOptions({ algorithm, seed, scale }: Plan, settings: Sett
     } else if (spec.kind === 'rates') {
       const parts = spec.parts.map((part) => [part, find(`${name}.${part}`)?.number] as const);
       const first = parts[0][1];
-      options[name] = parts.every(([, value]) => value === first) ? first : Object.freeze(Object.fromEntries(parts));
+      options[name] = parts.every(([, value]) => value === first)
+        ? first
+        : Object.freeze(Object.fromEntries(parts));
     } else {
       options[name] = find(name)?.number;
     }

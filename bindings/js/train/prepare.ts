@@ -28,16 +28,24 @@ function* sortIds(ids: readonly Id[]): Work<[sorted: Id[], ranks: Int32Array]> {
 }
 
 /** Adds the holders to `ids`, and returns each attribute's holders. */
-function* readAttributes(given: unknown, ids: IdTable, names: IdTable, isNumeric: boolean): Work<Set<number>[]> {
+function* readAttributes(
+  given: unknown,
+  ids: IdTable,
+  names: IdTable,
+  isNumeric: boolean,
+): Work<Set<number>[]> {
   const option = `${ids.field}Attributes`;
-  if (!(given instanceof Map) && !isRecord(given)) throw invalid(option, given, "an object such as { id: ['a', 'b'] }");
+  if (!(given instanceof Map) && !isRecord(given))
+    throw invalid(option, given, "an object such as { id: ['a', 'b'] }");
   const entries: [unknown, unknown][] = given instanceof Map ? [...given] : Object.entries(given);
   const holders: Set<number>[] = [];
   yield* inRanges(entries.length, (start, end) => {
     for (const [key, list] of entries.slice(start, end)) {
       try {
         // An object's keys are strings even where its ids are numbers.
-        const holder = ids.add(isNumeric && String(Number(key)) === key ? Number(key) : readId(ids.field, key));
+        const holder = ids.add(
+          isNumeric && String(Number(key)) === key ? Number(key) : readId(ids.field, key),
+        );
         for (const name of readAttributeNames(list)) (holders[names.add(name)] ??= new Set()).add(holder);
       } catch (error) {
         throw located(`${option}[${show(key)}]`, error);
@@ -47,13 +55,22 @@ function* readAttributes(given: unknown, ids: IdTable, names: IdTable, isNumeric
   return holders;
 }
 
-function* prepareSide(field: 'user' | 'item', seen: readonly Id[], given: unknown): Work<[PreparedSide, ranks: Int32Array]> {
+function* prepareSide(
+  field: 'user' | 'item',
+  seen: readonly Id[],
+  given: unknown,
+): Work<[PreparedSide, ranks: Int32Array]> {
   const names = new IdTable('attribute');
   let all = seen;
   let holders: Set<number>[] = [];
   if (given !== undefined) {
     const ids = yield* IdTable.of(field, seen);
-    holders = yield* readAttributes(given, ids, names, seen.every((id) => typeof id === 'number'));
+    holders = yield* readAttributes(
+      given,
+      ids,
+      names,
+      seen.every((id) => typeof id === 'number'),
+    );
     all = ids.ids;
   }
   const [sorted, ranks] = yield* sortIds(all);
@@ -76,9 +93,16 @@ function* prepareSide(field: 'user' | 'item', seen: readonly Id[], given: unknow
  * Numbers the users, the items and their attributes in sorted order. The order of the rows then changes
  * nothing in the model, and the order of a published model's items tells nothing of who touched them first.
  */
-export function* prepare(table: Interactions, plan: Plan): Work<{ table: Interactions; users: PreparedSide; items: PreparedSide }> {
+export function* prepare(
+  table: Interactions,
+  plan: Plan,
+): Work<{ table: Interactions; users: PreparedSide; items: PreparedSide }> {
   const [users, userRanks] = yield* prepareSide('user', table.userIds, plan.userAttributes);
   const [items, itemRanks] = yield* prepareSide('item', table.itemIds, plan.itemAttributes);
-  const rows = { ...table.rows, user: yield* gathered(userRanks, table.rows.user), item: yield* gathered(itemRanks, table.rows.item) };
+  const rows = {
+    ...table.rows,
+    user: yield* gathered(userRanks, table.rows.user),
+    item: yield* gathered(itemRanks, table.rows.item),
+  };
   return { table: new Interactions(users.ids.ids, items.ids.ids, rows), users, items };
 }

@@ -14,7 +14,10 @@ import { EarlyStopping, holdOut, restore } from './validation.js';
 
 export function* readTrainingData(data: unknown): Work<Interactions> {
   const table = yield* readData(data);
-  if (table.length === 0) throw new RangeError('The data has no rows. Training needs at least one, such as { user, item, rating }.');
+  if (table.length === 0)
+    throw new RangeError(
+      'The data has no rows. Training needs at least one, such as { user, item, rating }.',
+    );
   return table;
 }
 
@@ -36,12 +39,27 @@ function* start(engine: Engine, data: unknown, plan: Plan) {
   if (typeof validation === 'number') [rows, held] = yield* holdOut(table, validation, plan.seed);
   else if (validation !== undefined) held = yield* readValidation(validation);
   if (specOf(algorithm).predicts === 'always' && !hasRatings({ rows })) {
-    throw new TypeError(`The algorithm "${algorithm}" needs ratings, and no row to train on has one. For clicks, plays or purchases, use "auto".`);
+    throw new TypeError(
+      `The algorithm "${algorithm}" needs ratings, and no row to train on has one. For clicks, plays or purchases, use "auto".`,
+    );
   }
   const stopping = held && new EarlyStopping(held);
-  const names = { users: users.ids, items: items.ids, attributes: yield* IdTable.of('attribute', users.attributeNames) };
-  const input = { algorithm, rows, users: table.userIds.length, items: table.itemIds.length, userAttributes: users.attributes, itemAttributes: items.attributes };
-  const trainer: TrainerHandle = engine.call((module) => module.startTraining(input, plan.settings, held !== undefined));
+  const names = {
+    users: users.ids,
+    items: items.ids,
+    attributes: yield* IdTable.of('attribute', users.attributeNames),
+  };
+  const input = {
+    algorithm,
+    rows,
+    users: table.userIds.length,
+    items: table.itemIds.length,
+    userAttributes: users.attributes,
+    itemAttributes: items.attributes,
+  };
+  const trainer: TrainerHandle = engine.call((module) =>
+    module.startTraining(input, plan.settings, held !== undefined),
+  );
   return { trainer, names, stopping };
 }
 
@@ -54,7 +72,7 @@ export function* training(engine: Engine, data: unknown, plan: Plan): Work<Serve
       return new Served(engine, trainer.model()!, { ...names, options, hasUsers: true });
     });
   try {
-    for (let isDone = false; !isDone; ) {
+    for (let isDone = false; !isDone;) {
       yield* engine.advance(trainer);
       const { hasModel, ...progress } = trainer.progress() as Progress & { hasModel: boolean };
       if (stopping && hasModel) progress.validationLoss = yield* stopping.judge(serve());

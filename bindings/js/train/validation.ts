@@ -12,7 +12,11 @@ const PATIENCE = 5;
 const ROWS_PER_UPDATE = 512;
 
 /** Holds out about `share` of the pairs, and at least one. The repeats of a pair stay together. */
-export function* holdOut(table: Interactions, share: number, seed: number): Work<[IndexedRows, Interactions]> {
+export function* holdOut(
+  table: Interactions,
+  share: number,
+  seed: number,
+): Work<[IndexedRows, Interactions]> {
   const { user, item } = table.rows;
   const key = (row: number) => hash(hash(hash(seed, 1), user[row]), item[row]);
   let [lowest, highest] = [Infinity, 0];
@@ -22,7 +26,8 @@ export function* holdOut(table: Interactions, share: number, seed: number): Work
       highest = Math.max(highest, key(row));
     }
   });
-  if (lowest === highest) throw new RangeError('validation needs at least two rows, one to hold out and one to train on.');
+  if (lowest === highest)
+    throw new RangeError('validation needs at least two rows, one to hold out and one to train on.');
   const threshold = Math.min(Math.max(share * 2 ** 32, lowest + 1), highest);
   const kept = yield* positionsWhere(table.length, (row) => key(row) >= threshold);
   const held = yield* positionsWhere(table.length, (row) => key(row) < threshold);
@@ -32,7 +37,10 @@ export function* holdOut(table: Interactions, share: number, seed: number): Work
 /** Folds held-out rows into the model, so that it knows them and never recommends them back. */
 export function* restore(model: Served, held: Interactions): Work<void> {
   for (let start = 0; start < held.length; start += ROWS_PER_UPDATE) {
-    const positions = Int32Array.from({ length: Math.min(ROWS_PER_UPDATE, held.length - start) }, (_, at) => start + at);
+    const positions = Int32Array.from(
+      { length: Math.min(ROWS_PER_UPDATE, held.length - start) },
+      (_, at) => start + at,
+    );
     model.update(yield* subset(held, positions));
     yield;
   }
