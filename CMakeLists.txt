@@ -44,22 +44,27 @@ if(NOT EMSCRIPTEN)
 endif()
 
 # Eigen has no WebAssembly back end: its vector code is on only through Emscripten's SSE headers.
-target_compile_options(core PUBLIC -Oz -msimd128 -msse4.2 -fwasm-exceptions -Wno-version-check)
+target_compile_options(core PUBLIC -Oz -flto -msimd128 -msse4.2 -fwasm-exceptions -Wno-version-check)
 target_compile_definitions(core PUBLIC NDEBUG)
 
-# Files with inner loops are built for speed, and the rest for size.
-file(GLOB fast src/data/sparse.cpp src/data/summary.cpp src/linalg/*.cpp src/train/algorithms/*.cpp)
-list(APPEND fast src/model/calendar.cpp src/model/fold_in.cpp src/model/item_index.cpp src/model/predict.cpp
-     src/model/recommend.cpp src/model/similarity.cpp src/model/strength.cpp src/model/top_list.cpp
-     src/train/alternating.cpp src/train/descent.cpp src/train/posterior.cpp src/train/prior.cpp
-     src/train/schedule.cpp src/train/spectrum.cpp src/train/strengths.cpp src/train/time_terms.cpp)
-set_source_files_properties(${fast} PROPERTIES COMPILE_OPTIONS -O2)
+# The download matters as much as the speed. Only the kernels are unrolled, and only files with loops over
+# every rating or item have their helpers inlined.
+file(GLOB looping src/data/*.cpp src/linalg/*.cpp src/train/algorithms/*.cpp)
+list(APPEND looping src/model/calendar.cpp src/model/fold_in.cpp src/model/predict.cpp src/model/recommend.cpp
+     src/model/similarity.cpp src/model/strength.cpp src/model/top_list.cpp src/train/alternating.cpp
+     src/train/posterior.cpp src/train/prior.cpp src/train/schedule.cpp src/train/spectrum.cpp
+     src/train/strengths.cpp src/train/time_terms.cpp)
+list(FILTER looping EXCLUDE REGEX "/(auto|baselines|mf|nmf|parallel|task)\\.cpp$")
+set_source_files_properties(${looping} PROPERTIES COMPILE_OPTIONS -Os)
+set_source_files_properties(src/linalg/equations.cpp src/linalg/kernels.cpp src/linalg/products.cpp
+                            src/model/item_index.cpp src/train/step.cpp src/train/algorithms/bpr.cpp
+                            PROPERTIES COMPILE_OPTIONS "-O2;-fno-vectorize")
 
 add_executable(engine bindings/embind.cpp)
 target_link_libraries(engine PRIVATE core)
 target_link_options(
-  engine PRIVATE -O3 -msimd128 -fwasm-exceptions -Wno-version-check -lembind -sMODULARIZE -sEXPORT_ES6 -sSINGLE_FILE
-  -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sINITIAL_MEMORY=4MB
+  engine PRIVATE -Oz -flto -msimd128 -fwasm-exceptions -Wno-version-check -lembind -sMODULARIZE -sEXPORT_ES6 -sSINGLE_FILE
+  -sFILESYSTEM=0 -sTEXTDECODER=2 -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sINITIAL_MEMORY=4MB
   # Eigen puts temporaries of up to 128 KB on the stack.
   -sSTACK_SIZE=1MB
   -sEXPORT_EXCEPTION_HANDLING_HELPERS -sEXPORTED_RUNTIME_METHODS=stackSave,stackRestore)

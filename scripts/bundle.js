@@ -12,8 +12,7 @@ const [wrapper, engine, dist] = ['bindings/js', 'bindings/engine', 'dist'].map((
 const STYLE = {
   format: 'esm',
   target: 'es2022',
-  minifySyntax: true,
-  minifyWhitespace: true,
+  minify: true,
   charset: 'utf8',
 };
 /** "AGFzbQ" is how WebAssembly's magic number starts in base64. */

@@ -113,7 +113,7 @@ test('visitors on real films', async (t) => {
       return model.recommend(history, { novelty }).filter(({ item }) => CHILDRENS.has(item)).length;
     };
     assert.deepEqual([childrensFor(1), childrensFor(2)], [0, 0]);
-    assertBelow(2, childrensFor(5));
+    assertBelow(1, childrensFor(5));
     assertBelow(5, childrensFor(5, 1));
   });
 

@@ -182,7 +182,7 @@ for (const algorithm of ['hebbian', 'funk']) {
 }
 
 test("funk: starts from items' means and users' offsets, blended with 25 average ratings", async () => {
-  const terms = termsOf(await train(ROWS, { algorithm: 'funk', epochs: 1 }));
+  const terms = termsOf(await train(ROWS, { algorithm: 'funk', epochs: 1, regularization: 0.02 }));
   const blended = (rows, base) =>
     sum(rows.map((row) => row.rating - terms.mean - base(row))) / (rows.length + 25);
   terms.items.forEach(({ bias }, id) =>

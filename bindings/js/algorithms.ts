@@ -53,7 +53,8 @@ const descent = <const Parts extends readonly string[]>(parts: Parts) => ({
     kind: 'number',
     min: 0,
     max: 1,
-    meaning: 'The share of learningRate that is gone by the last epoch; 0 when learningRate is given',
+    meaning:
+      'The share of learningRate that falls away, evenly, over the epochs; 0 when learningRate is given',
   } as const,
   regularization: regularization(parts),
   shrinkage: shrinkage(parts),
@@ -130,7 +131,14 @@ export const algorithms = {
   funk: {
     summary: "Simon Funk's method: one regularized feature at a time, on top of blended means.",
     predicts: 'always',
-    options: { ...featureByFeature, regularization: regularization(sides) },
+    options: {
+      ...featureByFeature,
+      regularization: regularization(sides),
+      shrinkage: rates(
+        sidesAndBiases,
+        "Pull toward the average, counted once per user or item; when regularization is given, Funk's 25 for biases and 0 for the rest",
+      ),
+    },
   },
   mf: {
     summary: 'Plain matrix factorization of the known ratings.',
@@ -192,6 +200,13 @@ export const algorithms = {
         ['linear', 'log'],
         "How confidence grows with a row's weight w: 1 + αw, or 1 + α log(1 + w/ε)",
       ),
+      ratingFloor: {
+        kind: 'number',
+        min: -limits.magnitude,
+        max: limits.magnitude,
+        meaning:
+          "A rated row's w is its weight times how far its rating is above this; when alpha is given, 0 or the bottom of a scale below 0",
+      },
       alpha: { ...positive('α, the confidence gained from an interaction'), min: 0 },
       epsilon: {
         ...positive('ε, the weight at which log confidence starts to level off'),

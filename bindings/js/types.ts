@@ -90,7 +90,7 @@ export interface Progress {
   fraction: number;
   /** Passes over the data so far; 0 while an algorithm prepares for its first. */
   epoch: number;
-  /** The training error: RMSE for a model that predicts ratings. */
+  /** The training error: RMSE where ratings are fitted. For `svd` and the rankers, a share of what is left unexplained. */
   loss: number;
   /** With `validation`: held-out RMSE, or 1 − NDCG@10 for a model that only ranks. */
   validationLoss?: number;

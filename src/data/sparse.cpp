@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "data/sort.hpp"
+
 namespace latentrec {
 namespace {
 
@@ -10,7 +12,8 @@ namespace {
 Task runStarts(const std::vector<int>& keys, int keyCount, std::vector<uint32_t>& starts) {
   starts.assign(keyCount + 1, 0);
   co_await inRanges(keys.size(), [&](size_t begin, size_t end) {
-    for (size_t at = begin; at < end; ++at) ++starts[keys[at] + 1];
+    uint32_t* const counts = starts.data() + 1;
+    for (const int key : std::span(keys).subspan(begin, end - begin)) ++counts[key];
   });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
 }
@@ -28,6 +31,45 @@ Task sortByKey(const std::vector<int>& keys, int keyCount, std::vector<uint32_t>
 
 uint64_t pairAt(const Rows& rows, size_t at) {
   return static_cast<uint64_t>(rows.users[at]) << 32 | static_cast<uint32_t>(rows.indices[at]);
+}
+
+bool isSorted(const Rows& rows) {
+  for (size_t at = 1; at < rows.size(); ++at) {
+    if (pairAt(rows, at - 1) > pairAt(rows, at)) return false;
+  }
+  return true;
+}
+
+template <class Value>
+Task reorder(std::vector<Value>& column, const std::vector<uint32_t>& order) {
+  std::vector<Value> reordered(column.size());
+  co_await inRanges(column.size(), [&](size_t begin, size_t end) {
+    const Value* const from = column.data();
+    Value* to = reordered.data() + begin;
+    for (const uint32_t position : std::span(order).subspan(begin, end - begin)) *to++ = from[position];
+  });
+  column.swap(reordered);
+}
+
+// Leaves each pair once, in a matrix whose rows are sorted.
+Task mergeRepeats(Sparse& matrix) {
+  std::vector<uint32_t> starts{0};
+  co_await eachRow(matrix, [&](int row) {
+    const auto touched = matrix[row].touched();
+    uint32_t size = starts.back();
+    if (size == matrix.starts[row] && std::adjacent_find(touched.begin(), touched.end()) == touched.end()) {
+      return starts.push_back(matrix.starts[row + 1]);
+    }
+    for (int at = 0; at < matrix.count(row);) {
+      Entry entry = matrix[row][at];
+      while (++at < matrix.count(row) && touched[at] == entry.index) entry.absorb(matrix[row][at]);
+      if (entry.weight != 1) matrix.weights.resize(matrix.size(), 1);
+      matrix.set(size++, entry);
+    }
+    starts.push_back(size);
+  });
+  matrix.resizeLike(matrix, starts.back());
+  matrix.starts.swap(starts);
 }
 
 }  // namespace
@@ -57,6 +99,12 @@ void Entries::push(const Entry& entry) {
   set(at, entry);
 }
 
+std::vector<int> Sparse::counts() const {
+  std::vector<int> result(rows());
+  for (int row = 0; row < rows(); ++row) result[row] = count(row);
+  return result;
+}
+
 void Sparse::pushRow(const Row& row) {
   for (int at = 0; at < row.size; ++at) push(row[at]);
   starts.push_back(size());
@@ -80,47 +128,42 @@ bool Sparse::isValid() const {
 Task sortedOrder(const Rows& rows, int users, int items, std::vector<uint32_t>& order) {
   order.resize(rows.size());
   std::iota(order.begin(), order.end(), 0);
-  const auto isBefore = [&](uint32_t a, uint32_t b) {
-    return pairAt(rows, a) < pairAt(rows, b) || (pairAt(rows, a) == pairAt(rows, b) && a < b);
-  };
-  if (std::is_sorted(order.begin(), order.end(), isBefore)) co_return;
+  if (isSorted(rows)) co_return;
   // Counting costs a pass over the catalogue, which a visitor's few rows should not pay for.
   if (rows.size() < std::min<size_t>(kEntriesPerPause, items / 16)) {
-    std::make_heap(order.begin(), order.end(), isBefore);
-    std::sort_heap(order.begin(), order.end(), isBefore);
+    sortAll(order, [&](uint32_t a, uint32_t b) {
+      return std::pair(pairAt(rows, a), a) < std::pair(pairAt(rows, b), b);
+    });
     co_return;
   }
   co_await sortByKey(rows.indices, items, order);
   co_await sortByKey(rows.users, users, order);
 }
 
-Task groupByUser(const Rows& rows, int users, int items, Sparse& grouped) {
-  std::vector<uint32_t> order;
-  co_await sortedOrder(rows, users, items, order);
+Task groupByUser(Rows rows, int users, int items, Sparse& grouped) {
   grouped.columns = items;
-  grouped.starts.assign(users + 1, 0);
-  grouped.resizeLike(rows, rows.size());
-  size_t kept = 0;
-  co_await inRanges(order.size(), [&](size_t begin, size_t end) {
-    const Row given = rows.view();
-    size_t size = kept;
-    for (size_t at = begin; at < end; ++at) {
-      Entry entry = given[static_cast<int>(order[at])];
-      if (std::isnan(entry.weight)) entry.weight = 1;
-      uint32_t& userEnd = grouped.starts[rows.users[order[at]] + 1];
-      if (userEnd != 0 && grouped.indices[size - 1] == entry.index) {
-        const Entry later = std::exchange(entry, grouped.view()[static_cast<int>(--size)]);
-        entry.absorb(later);
-        if (entry.weight != 1) grouped.weights.resize(grouped.size(), 1);
-      }
-      grouped.set(size++, entry);
-      userEnd = size;
-    }
-    kept = size;
-  });
-  grouped.resizeLike(grouped, kept);
-  for (int user = 0; user < users; ++user) {
-    grouped.starts[user + 1] = std::max(grouped.starts[user + 1], grouped.starts[user]);
+  co_await runStarts(rows.users, users, grouped.starts);
+  if (!isSorted(rows)) {
+    std::vector<uint32_t> order;
+    co_await sortedOrder(rows, users, items, order);
+    std::vector<int>().swap(rows.users);
+    co_await reorder(rows.indices, order);
+    co_await reorder(rows.ratings, order);
+    co_await reorder(rows.weights, order);
+    co_await reorder(rows.times, order);
+  }
+  static_cast<Entries&>(grouped) = std::move(rows);
+  for (float& weight : grouped.weights) weight = std::isnan(weight) ? 1 : weight;
+  co_await mergeRepeats(grouped);
+}
+
+Task eachRow(const Sparse& matrix, Callback<void(int)> visit) {
+  for (int row = 0; row < matrix.rows();) {
+    if (row > 0) co_await Pause{};
+    const size_t limit = matrix.starts[row] + kEntriesPerPause + row;
+    do {
+      visit(row++);
+    } while (row < matrix.rows() && matrix.starts[row] + row < limit);
   }
 }
 

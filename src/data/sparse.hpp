@@ -83,6 +83,7 @@ struct Sparse : Entries {
 
   int rows() const { return static_cast<int>(starts.size()) - 1; }
   int count(int row) const { return static_cast<int>(starts[row + 1] - starts[row]); }
+  std::vector<int> counts() const;
   Row operator[](int row) const { return view(starts[row], starts[row + 1]); }
   // An empty row for an index out of range.
   Row rowOrEmpty(int row) const { return row >= 0 && row < rows() ? (*this)[row] : Row{}; }
@@ -95,22 +96,13 @@ struct Sparse : Entries {
 // The positions of `rows` sorted by user, then item, then position.
 Task sortedOrder(const Rows& rows, int users, int items, std::vector<uint32_t>& order);
 
-Task groupByUser(const Rows& rows, int users, int items, Sparse& grouped);
+Task groupByUser(Rows rows, int users, int items, Sparse& grouped);
 
 // Times are left behind: nothing that reads by item needs them.
 Task transpose(const Sparse& matrix, Sparse& transposed);
 
 // Calls `visit(row)` for each row in order, with pauses between.
-template <class Visit>
-Task eachRow(const Sparse& matrix, Visit visit) {
-  for (int row = 0; row < matrix.rows();) {
-    if (row > 0) co_await Pause{};
-    const size_t limit = matrix.starts[row] + kEntriesPerPause + row;
-    do {
-      visit(row++);
-    } while (row < matrix.rows() && matrix.starts[row] + row < limit);
-  }
-}
+Task eachRow(const Sparse& matrix, Callback<void(int row)> visit);
 
 // The mean of a row's ratings, or `otherwise` if it has none.
 float meanRating(const Row& row, float otherwise);

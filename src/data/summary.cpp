@@ -4,8 +4,7 @@
 
 namespace latentrec {
 
-Task summarize(const Entries& entries, Summary& summary) {
-  const Row row = entries.view();
+Task summarize(const Sparse& entries, Summary& summary) {
   const auto first = std::find_if(entries.ratings.begin(), entries.ratings.end(),
                                   [](float rating) { return !std::isnan(rating); });
   if (first == entries.ratings.end()) co_return;
@@ -14,23 +13,39 @@ Task summarize(const Entries& entries, Summary& summary) {
   double sum = 0;
   double squares = 0;
   double weights = 0;
+  summary.heaviest = 0;
   co_await inRanges(entries.size(), [&](size_t begin, size_t end) {
-    for (auto at = static_cast<int>(begin); at < static_cast<int>(end); ++at) {
+    // Locals, which stay in registers.
+    Summary part = summary;
+    double partSum = 0;
+    double partSquares = 0;
+    double partWeights = 0;
+    const Row row = entries.view(begin, end);
+    for (int at = 0; at < row.size; ++at) {
       const float rating = row.ratings[at];
       if (std::isnan(rating)) continue;
-      if (rating < summary.low) summary.low = rating;
-      if (rating > summary.high) summary.high = rating;
-      sum += rating - origin;
-      squares += (rating - origin) * (rating - origin);
-      weights += row.weight(at);
-      ++summary.count;
+      if (rating < part.low) [[unlikely]]
+        part.low = rating;
+      if (rating > part.high) [[unlikely]]
+        part.high = rating;
+      if (row.weight(at) > part.heaviest) [[unlikely]]
+        part.heaviest = row.weight(at);
+      partSum += rating - origin;
+      partSquares += (rating - origin) * (rating - origin);
+      partWeights += row.weight(at);
+      ++part.count;
     }
+    summary = part;
+    sum += partSum;
+    squares += partSquares;
+    weights += partWeights;
   });
   const auto count = static_cast<double>(summary.count);
   const double variance = squares / count - (sum / count) * (sum / count);
   summary.mean = origin + sum / count;
   summary.spread = variance > 1e-24 ? std::sqrt(variance) : std::max(std::abs(summary.mean) / 4, 0.25);
   summary.meanWeight = weights / count;
+  summary.support = count / (entries.rows() + entries.columns);
 }
 
 Task keepRated(const Sparse& all, Sparse& rated) {
@@ -47,7 +62,8 @@ Task keepRated(const Sparse& all, Sparse& rated) {
 Task countColumns(const Sparse& matrix, std::vector<int>& counts) {
   counts.assign(matrix.columns, 0);
   co_await inRanges(matrix.size(), [&](size_t begin, size_t end) {
-    for (size_t at = begin; at < end; ++at) ++counts[matrix.indices[at]];
+    int* const totals = counts.data();
+    for (const int column : matrix.view(begin, end).touched()) ++totals[column];
   });
 }
 

@@ -13,9 +13,12 @@ struct Summary {
   // The standard deviation; where that is zero, a stand-in of the ratings' own size.
   double spread = 1;
   double meanWeight = 1;
+  float heaviest = 1;
+  // Ratings per user or item: how much evidence there is for each vector.
+  double support = 1;
 };
 
-Task summarize(const Entries& entries, Summary& summary);
+Task summarize(const Sparse& entries, Summary& summary);
 
 // The rated entries of `all`.
 Task keepRated(const Sparse& all, Sparse& rated);

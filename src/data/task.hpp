@@ -6,6 +6,8 @@
 #include <exception>
 #include <utility>
 
+#include "data/callback.hpp"
+
 namespace latentrec {
 
 // A long computation, written as a coroutine and run a bounded piece at a time by whoever owns it.
@@ -55,13 +57,12 @@ using Pause = std::suspend_always;
 // How many entries a plain scalar loop covers between pauses.
 constexpr size_t kEntriesPerPause = size_t{1} << 16;
 
-// Calls `visit(begin, end)` on consecutive ranges that cover [0, count), in order, with pauses between.
-template <class Visit>
-Task inRanges(size_t count, Visit visit) {
-  for (size_t begin = 0; begin < count; begin += kEntriesPerPause) {
-    if (begin > 0) co_await Pause{};
-    visit(begin, std::min(begin + kEntriesPerPause, count));
-  }
+// Calls `visit(begin, end)` on consecutive ranges of `step` that cover [0, count), in order, with pauses
+// between.
+Task inRanges(size_t count, size_t step, Callback<void(size_t begin, size_t end)> visit);
+
+inline Task inRanges(size_t count, Callback<void(size_t, size_t)> visit) {
+  return inRanges(count, kEntriesPerPause, visit);
 }
 
 }  // namespace latentrec

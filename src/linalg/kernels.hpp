@@ -26,6 +26,12 @@ inline void store(float* row, int lane, Lanes value) {
 
 inline Lanes splat(float value) { return Lanes{value, value, value, value}; }
 
+// The first `count` of `values`, at least one, followed by `absent` if they are fewer than four.
+[[gnu::always_inline]] inline Lanes loadUpTo(const float* values, int count, float absent) {
+  if (count >= kLaneWidth) return load(values);
+  return Lanes{values[0], count > 1 ? values[1] : absent, count > 2 ? values[2] : absent, absent};
+}
+
 // The sum of the four elements, in each of them.
 inline Lanes total(Lanes value) {
   value += __builtin_shufflevector(value, value, 2, 3, 0, 1);
@@ -88,23 +94,32 @@ template <class Count, class Term>
   return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
-// The dot product, in each element.
-template <class Count>
-[[gnu::always_inline]] inline Lanes dotLanes(const float* a, const float* b, Count lanes) {
-  return total(sumOfLanes(lanes, [&](int lane) { return load(a, lane) * load(b, lane); }));
+// Calls `visit(first, read)` on each four of `count` values in unpadded columns. `read(column, absent)` gives
+// those of a column, with `absent` past the end and for a null column.
+template <class Visit>
+[[gnu::always_inline]] inline void eachFour(int count, Visit visit) {
+#pragma GCC unroll 1
+  for (int first = 0; first < count; first += kLaneWidth) {
+    visit(first, [=](const float* column, float absent) {
+      return column == nullptr ? splat(absent) : loadUpTo(column + first, count - first, absent);
+    });
+  }
 }
 
-// One gradient step on a pair of rows, both from the old values: p ← keepP p + stepP q, q ← keepQ q + stepQ
-// p.
+// The dot products of `vector` with four rows.
 template <class Count>
-[[gnu::always_inline]] inline void stepPair(float* __restrict p, Lanes keepP, Lanes stepP,
-                                            float* __restrict q, Lanes keepQ, Lanes stepQ, Count lanes) {
-  eachLane(lanes, [&](int lane, int) {
-    const Lanes oldP = load(p, lane);
-    const Lanes oldQ = load(q, lane);
-    store(p, lane, keepP * oldP + stepP * oldQ);
-    store(q, lane, keepQ * oldQ + stepQ * oldP);
-  });
+[[gnu::always_inline]] inline Lanes dotFour(const float* vector, const float* const* rows, Count lanes) {
+  Lanes sums[kLaneWidth] = {splat(-0.0F), splat(-0.0F), splat(-0.0F), splat(-0.0F)};
+  const auto add = [&](int lane) {
+    for (int row = 0; row < kLaneWidth; ++row) sums[row] += load(vector, lane) * load(rows[row], lane);
+  };
+  int lane = 0;
+  for (; lane + 2 <= lanes; lane += 2) {
+    add(lane);
+    add(lane + 1);
+  }
+  if (lane < lanes) add(lane);
+  return pairSums(pairSums(sums[0], sums[1]), pairSums(sums[2], sums[3]));
 }
 
 float dot(const float* a, const float* b, int lanes);

@@ -18,8 +18,8 @@ constexpr double kPieceCost = 4e6;
 
 void useThreads(int count) { Loop::useThreads(count); }
 
-Task parallelFor(int pieces, std::function<void(int)> body) {
-  Loop loop(pieces, std::move(body));
+Task parallelFor(int pieces, Callback<void(int)> body) {
+  Loop loop(pieces, body);
   while (!loop.advance()) co_await Pause{};
 }
 
@@ -27,7 +27,7 @@ Task parallelFor(int pieces, std::function<void(int)> body) {
 
 void useThreads(int /*count*/) {}
 
-Task parallelFor(int pieces, std::function<void(int)> body) {
+Task parallelFor(int pieces, Callback<void(int)> body) {
   for (int piece = 0; piece < pieces; ++piece) {
     body(piece);
     if (pieces > 1) co_await Pause{};
@@ -55,7 +55,7 @@ Task parallelFor(Ranges ranges, RangeBody body) {
   co_await parallelFor(ranges.size(), [&](int range) { body(ranges.begin(range), ranges.end(range)); });
 }
 
-Task parallelSum(Ranges ranges, double& sum, std::function<double(int, int)> body) {
+Task parallelSum(Ranges ranges, double& sum, Callback<double(int, int)> body) {
   std::vector<double> parts(ranges.size());
   co_await parallelFor(ranges.size(),
                        [&](int range) { parts[range] = body(ranges.begin(range), ranges.end(range)); });

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <vector>
 
 #include "data/sparse.hpp"
@@ -15,7 +14,7 @@ void useThreads(int count);
 // The parallel loop: calls `body(piece)` for each piece below `pieces`, in any order and on any thread.
 // The caller runs pieces too and pauses after each; it pauses rather than waits for the other threads.
 // Callers cut work into pieces by the data alone, so results do not depend on the number of threads.
-Task parallelFor(int pieces, std::function<void(int piece)> body);
+Task parallelFor(int pieces, Callback<void(int piece)> body);
 
 // Consecutive ranges of rows, each about one piece of work. Costs are in multiply-adds.
 class Ranges {
@@ -31,10 +30,10 @@ class Ranges {
   std::vector<int> ends_;
 };
 
-using RangeBody = std::function<void(int begin, int end)>;
+using RangeBody = Callback<void(int begin, int end)>;
 Task parallelFor(Ranges ranges, RangeBody body);
 
 // Adds up what `body` returns for each range, in their order.
-Task parallelSum(Ranges ranges, double& sum, std::function<double(int begin, int end)> body);
+Task parallelSum(Ranges ranges, double& sum, Callback<double(int begin, int end)> body);
 
 }  // namespace latentrec

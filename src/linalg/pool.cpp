@@ -58,8 +58,7 @@ void* Loop::serve(void* number) {
   }
 }
 
-Loop::Loop(int pieces, std::function<void(int)> body)
-    : pieces_(pieces), helpers_(allowedHelpers), body_(std::move(body)) {}
+Loop::Loop(int pieces, Callback<void(int)> body) : pieces_(pieces), helpers_(allowedHelpers), body_(body) {}
 
 Loop::~Loop() {
   next_ = pieces_;

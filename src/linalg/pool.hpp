@@ -2,7 +2,8 @@
 
 #include <atomic>
 #include <exception>
-#include <functional>
+
+#include "data/callback.hpp"
 
 namespace latentrec {
 
@@ -12,7 +13,7 @@ class Loop {
  public:
   static void useThreads(int count);
 
-  Loop(int pieces, std::function<void(int)> body);
+  Loop(int pieces, Callback<void(int)> body);
   Loop(const Loop&) = delete;
   Loop& operator=(const Loop&) = delete;
   // An abandoned loop drops the pieces not yet begun, and has to outlast those that are.
@@ -29,7 +30,7 @@ class Loop {
 
   const int pieces_;
   const int helpers_;
-  const std::function<void(int)> body_;
+  const Callback<void(int)> body_;
   std::atomic<int> next_ = 0;
   std::atomic<bool> failed_ = false;
   std::exception_ptr error_;

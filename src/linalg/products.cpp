@@ -80,29 +80,36 @@ void addRows(float* out, const Table& table, const int* indices, const float* we
   });
 }
 
-void addRows(float* out, const Table& table, const Sparse& matrix, const float* values, int begin, int end) {
+void blendRows(Table& table, const int* indices, int count, float keep, const float* change) {
   const size_t stride = table.stride();
-  // Panel by panel, so that the part of the table in use is small enough to stay in cache.
   eachPanel(table.lanes(), [&](int offset, int lanes) {
-    for (int row = begin; row < end; ++row) {
-      const uint32_t start = matrix.starts[row];
-      if (matrix.count(row) == 0) continue;
-      addPanel(out + (row - begin) * stride + offset, lanes, table[0] + offset, stride,
-               &matrix.indices[start], values == nullptr ? nullptr : values + start, matrix.count(row));
-    }
+    withFixedLanes(lanes, [&](auto fixed) {
+      float* const first = table[0] + offset;
+      Lanes changes[decltype(fixed)::value];
+      for (int lane = 0; lane < fixed; ++lane) changes[lane] = load(change + offset, lane);
+#pragma GCC unroll 1
+      for (int term = 0; term < count; ++term) {
+        float* const row = first + indices[term] * stride;
+        for (int lane = 0; lane < fixed; ++lane) store(row, lane, keep * load(row, lane) + changes[lane]);
+      }
+    });
   });
 }
 
 void dotRows(float* out, const Table& table, const int* indices, int count, const float* vector) {
   const int lanes = table.lanes();
-  for (int first = 0; first < count; first += kLaneWidth) {
-    const float* rows[kLaneWidth];
-    Lanes sums[kLaneWidth] = {};
-    for (int at = 0; at < kLaneWidth; ++at) rows[at] = table[indices[std::min(first + at, count - 1)]];
-    eachLane(lanes, [&](int lane, int) {
-      for (int at = 0; at < kLaneWidth; ++at) sums[at] += load(rows[at], lane) * load(vector, lane);
-    });
-    store(out + first, 0, pairSums(pairSums(sums[0], sums[1]), pairSums(sums[2], sums[3])));
+  const size_t stride = table.stride();
+  const float* const first = table[0];
+  int spare[kLaneWidth];
+#pragma GCC unroll 1
+  for (; count > 0; count -= kLaneWidth, indices += kLaneWidth, out += kLaneWidth) {
+    if (count < kLaneWidth) {
+      for (int at = 0; at < kLaneWidth; ++at) spare[at] = indices[std::min(at, count - 1)];
+      indices = spare;
+    }
+    const float* const rows[] = {first + indices[0] * stride, first + indices[1] * stride,
+                                 first + indices[2] * stride, first + indices[3] * stride};
+    store(out, 0, dotFour(vector, rows, lanes));
   }
 }
 
@@ -125,10 +132,38 @@ Task multiply(const Sparse& matrix, const float* values, const Table& table, Tab
     out = Table();
     out = Table(matrix.rows(), table.width());
   }
-  co_await parallelFor(Ranges(matrix, table.stride(), table.stride()), [&](int begin, int end) {
-    std::fill(out[begin], out[end], 0.0F);
-    addRows(out[begin], table, matrix, values, begin, end);
-  });
+  // A table too large for the cache is taken a band of rows at a time, as long as the matrix's rows have
+  // enough entries in each band to be worth another visit. Within a band, it is taken a panel of columns at a
+  // time.
+  constexpr double kBandBytes = 8 << 20;
+  constexpr double kFewestPerVisit = 16;
+  const size_t stride = table.stride();
+  const double wanted = static_cast<double>(table.rows()) * table.stride() * sizeof(float) / kBandBytes;
+  const int bands = 1 + static_cast<int>(std::min(wanted, static_cast<double>(matrix.size()) /
+                                                              (matrix.rows() + 1) / kFewestPerVisit));
+  const Ranges ranges(matrix, (std::min(table.stride(), 64) + 16.0) / bands, table.stride());
+  std::vector<uint32_t> firsts(matrix.starts.begin(), matrix.starts.end() - 1);
+  std::vector<uint32_t> lasts(matrix.starts.begin() + 1, matrix.starts.end());
+  const int* const indices = matrix.indices.data();
+  for (int band = 1; band <= bands; ++band) {
+    const auto limit = static_cast<int>(int64_t{table.rows()} * band / bands);
+    co_await parallelFor(ranges, [&](int begin, int end) {
+      if (band == 1) std::fill(out[begin], out[end], 0.0F);
+      for (int row = begin; row < end && bands > 1; ++row) {
+        if (band > 1) firsts[row] = lasts[row];
+        lasts[row] =
+            std::lower_bound(indices + firsts[row], indices + matrix.starts[row + 1], limit) - indices;
+      }
+      eachPanel(table.lanes(), [&](int offset, int lanes) {
+        for (int row = begin; row < end; ++row) {
+          const uint32_t first = firsts[row];
+          if (first == lasts[row]) continue;
+          addPanel(out[row] + offset, lanes, table[0] + offset, stride, indices + first,
+                   values == nullptr ? nullptr : values + first, static_cast<int>(lasts[row] - first));
+        }
+      });
+    });
+  }
 }
 
 Task transform(Table& table, Table small) {

@@ -17,9 +17,8 @@ Table toTable(const Matrix& matrix);
 // up.
 void addRows(float* out, const Table& table, const int* indices, const float* weights, int count);
 
-// The same for rows `begin` to `end` of `matrix`, into consecutive rows from `out`. `values` has one weight
-// per entry of the matrix, or is null.
-void addRows(float* out, const Table& table, const Sparse& matrix, const float* values, int begin, int end);
+// table[indices[n]] ← keep · table[indices[n]] + change, for `count` rows.
+void blendRows(Table& table, const int* indices, int count, float keep, const float* change);
 
 // out[n] = table[indices[n]] · vector, for `count` rows. `out` has room for `count` rounded up to whole
 // vectors.
@@ -29,7 +28,8 @@ void dotRows(float* out, const Table& table, const int* indices, int count, cons
 // When both are one table, only the upper triangle is complete.
 void addCrossProducts(Table& out, const Table& left, const Table& right, int begin, int end);
 
-// out = matrix · table, where `values` is as in addRows. `out` is reshaped to fit.
+// out = matrix · table, where `values` has one weight per entry of the matrix, or is null for ones.
+// `out` is reshaped to fit.
 Task multiply(const Sparse& matrix, const float* values, const Table& table, Table& out);
 
 // table ← table · small.

@@ -78,13 +78,32 @@ Task Operator::apply(bool transposed, const Table& table, Table& out) const {
 
 Eigen::VectorXd diagonalize(Matrix& symmetric) {
   if (symmetric.size() == 0) return {};
-  const Eigen::SelfAdjointEigenSolver<Matrix> solver(symmetric);
-  symmetric = solver.eigenvectors().rowwise().reverse();
-  return solver.eigenvalues().reverse();
+  // This is SelfAdjointEigenSolver::compute with the reflections applied one at a time. Eigen's blocked way
+  // of applying them would be a tenth of the download.
+  const Eigen::Index size = symmetric.rows();
+  const double scale = std::max(symmetric.diagonal().cwiseAbs().maxCoeff(), 1e-300);
+  symmetric /= scale;
+  const Eigen::Tridiagonalization<Matrix> reduced(symmetric);
+  const Matrix& packed = reduced.packedMatrix();
+  Eigen::SelfAdjointEigenSolver<Matrix> solver;
+  solver.computeFromTridiagonal(packed.diagonal(), packed.diagonal(-1));
+  const Eigen::VectorXd coefficients = reduced.householderCoefficients();
+  for (Eigen::Index column = 0; column < size; ++column) {
+    auto vector = symmetric.col(column);
+    vector = solver.eigenvectors().col(size - 1 - column);
+    for (Eigen::Index step = size - 2; step >= 0; --step) {
+      const auto reflector = packed.col(step).tail(size - step - 2);
+      const double overlap =
+          coefficients[step] * (vector[step + 1] + reflector.dot(vector.tail(reflector.size())));
+      vector[step + 1] -= overlap;
+      vector.tail(reflector.size()) -= overlap * reflector;
+    }
+  }
+  return scale * solver.eigenvalues().reverse();
 }
 
 Task truncatedSvd(const Operator& matrix, int rank, int passes, Random& random, TruncatedSvd& result,
-                  std::function<Task(int, double)> afterPass) {
+                  Callback<Task(int, double)> afterPass) {
   // The basis lives on the shorter side, where keeping it orthonormal costs least.
   const bool spansRows = matrix.byRow.rows() < matrix.byColumn.rows();
   const int size = std::min(matrix.byRow.rows(), matrix.byColumn.rows());

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "data/random.hpp"
 #include "data/sparse.hpp"
 #include "linalg/products.hpp"
@@ -30,7 +28,7 @@ struct TruncatedSvd {
 // Randomized subspace iteration (Halko, Martinsson and Tropp, 2011), shifted so that it converges sooner.
 // `afterPass(pass, energy)` is awaited after each pass but the last, with the squared norm captured so far.
 Task truncatedSvd(const Operator& matrix, int rank, int passes, Random& random, TruncatedSvd& result,
-                  std::function<Task(int pass, double energy)> afterPass);
+                  Callback<Task(int pass, double energy)> afterPass);
 
 // Replaces a symmetric matrix by its eigenvectors, and returns the eigenvalues, largest first.
 Eigen::VectorXd diagonalize(Matrix& symmetric);

@@ -22,6 +22,10 @@ void Table::assign(int row, const float* values) { std::copy_n(values, width_, (
 
 void Table::clear(int row) { std::fill_n((*this)[row], width_, 0.0F); }
 
+void Table::scale(int row, float factor) { blend((*this)[row], factor, (*this)[row], 0, lanes()); }
+
+void Table::scale(float factor) { blend(values_.data(), factor, values_.data(), 0, rows_ * lanes()); }
+
 Table Table::withWidth(int width) const {
   Table result(rows_, width);
   for (int row = 0; row < rows_; ++row) std::copy_n((*this)[row], std::min(width, width_), result[row]);

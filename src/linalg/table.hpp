@@ -49,6 +49,8 @@ class Table {
   // Copies the first `width()` of `values`, so the padding stays zero.
   void assign(int row, const float* values);
   void clear(int row);
+  void scale(int row, float factor);
+  void scale(float factor);
 
   // The leading columns, followed by zeros if `width` is larger than this table's.
   Table withWidth(int width) const;

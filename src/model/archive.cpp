@@ -127,11 +127,15 @@ void visit(Archive& archive, Rule& rule) {
   archive.number("huberThreshold", rule.huberThreshold);
   archive.number("noise", rule.noise);
   archive.number("lenience", rule.lenience);
+  archive.number("length", rule.length);
   archive.list("penalty", rule.penalty);
   archive.list("penaltyPerEntry", rule.penaltyPerEntry);
   archive.list("centre", rule.centre);
   archive.list("slope", rule.slope);
   archive.list("gain", rule.gain);
+  archive.number("leastCount", rule.leastCount);
+  archive.number("mostCount", rule.mostCount);
+  archive.list("padding", rule.padding);
   archive.table("attributes", rule.attributes, -1, false);
   archive.table("gram", rule.gram, -1, false);
 }

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "data/sort.hpp"
+
 namespace latentrec {
 
 Timeline::Timeline(const Calendar& calendar, int factors, const Row& history)
@@ -15,7 +17,7 @@ Timeline::Timeline(const Calendar& calendar, int factors, const Row& history)
   if (days_.empty()) return;
   const auto dated = static_cast<double>(days_.size());
   meanDay_ = std::accumulate(days_.begin(), days_.end(), 0.0) / dated;
-  std::sort(days_.begin(), days_.end());
+  sortAll(days_);
   firstDay_ = days_.front();
   lastDay_ = days_.back();
   if (calendar.drift != Calendar::Drift::none && lastDay_ > firstDay_) {

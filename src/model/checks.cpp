@@ -40,7 +40,8 @@ void check(const Side& side, int rows, int factors) {
   require(hasWidthOrNone(side.footprints, factors + 1), "footprints");
   require(std::ssize(side.constants) == rows && isFinite(side.constants), "constants");
   const Rule& rule = side.rule;
-  for (const Vector* vector : {&rule.penalty, &rule.penaltyPerEntry, &rule.centre, &rule.slope, &rule.gain}) {
+  for (const Vector* vector :
+       {&rule.penalty, &rule.penaltyPerEntry, &rule.centre, &rule.slope, &rule.gain, &rule.padding}) {
     require(std::ssize(*vector) == padded(factors + 1) && isFinite(*vector), "rule");
   }
   require(hasWidthOrNone(rule.attributes, factors + 1), "attributes");

@@ -43,9 +43,11 @@ const Vector& FoldIn::solve(const Row& row, const Row& attributes, int stored) {
   } else if (rule_.kind == Kind::filled) {
     projectFilled(row);
   } else if (rule_.kind == Kind::spectral) {
-    isUser_ ? projectSpectralUser(row, attributes) : projectSpectralItem(row);
+    isUser_ ? projectSpectralUser(row, attributes) : projectSpectralItem(row, attributes);
   } else if (row.size == 0) {
     solution_ = rule_.centre;
+  } else if (rule_.kind == Kind::average) {
+    average(row);
   } else {
     scorer_.strength.apply(row, targets_.data());
     equations_ ? fitWholeRow(row) : project(row);
@@ -57,6 +59,17 @@ const Vector& FoldIn::solve(const Row& row, const Row& attributes, int stored) {
 void FoldIn::project(const Row& row) {
   addRows(solution_.data(), other_.vectors, row.indices, targets_.data(), row.size);
   for (int factor = 0; factor < factors_; ++factor) solution_[factor] *= rule_.gain[factor];
+}
+
+void FoldIn::average(const Row& row) {
+  const int lanes = other_.vectors.lanes();
+  addRows(solution_.data(), other_.vectors, row.indices, nullptr, row.size);
+  const float norm = std::sqrt(dot(solution_.data(), solution_.data(), lanes));
+  // An item that hardly anyone has touched must not score as high as the popular ones.
+  const auto count = static_cast<float>(row.size);
+  const float scale = norm > 1e-18F ? rule_.length / norm * (isUser_ ? 1 : count / (count + 3)) : 0;
+  std::fill(targets_.begin(), targets_.end(), scale);
+  blend(solution_.data(), scale, solution_.data(), 0, lanes);
 }
 
 void FoldIn::projectFilled(const Row& row) {
@@ -73,7 +86,7 @@ void FoldIn::projectFilled(const Row& row) {
 
 void FoldIn::projectSpectralUser(const Row& row, const Row& attributes) {
   const float crowd = spectral::crowdShare(row.size);
-  const float lenience = rule_.lenience * (1 - crowd);
+  const float lenience = rule_.lenience * spectral::maturity(row.size);
   float energy = 0;
   scorer_.strength.apply(row, targets_.data());
   for (int at = 0; at < row.size; ++at) {
@@ -90,7 +103,7 @@ void FoldIn::projectSpectralUser(const Row& row, const Row& attributes) {
             lanesFor(factors_));
 }
 
-void FoldIn::projectSpectralItem(const Row& row) {
+void FoldIn::projectSpectralItem(const Row& row, const Row& attributes) {
   const float itemScale = spectral::itemScale(row.size);
   float crowd = 0;
   scorer_.strength.apply(row, targets_.data());
@@ -103,6 +116,11 @@ void FoldIn::projectSpectralItem(const Row& row) {
   // Users' vectors hold some of the crowd's taste, which says nothing about the item.
   addScaled(solution_.data(), other_.rule.centre.data(), -crowd, lanesFor(factors_));
   project(row);
+  if (row.size == 0 && attributes.size > 0) {
+    findOwnPrior({}, attributes);
+    addScaled(solution_.data(), ownPrior_.data(), 1 / static_cast<float>(attributes.size),
+              lanesFor(factors_));
+  }
   constant_ = spectral::scaleItem(solution_.data(), other_.rule.gain.data(), factors_, row.size);
 }
 
@@ -112,12 +130,15 @@ void FoldIn::fitWholeRow(const Row& row) {
   solveTerms(row);
 }
 
+float FoldIn::footprintScale(const Row& row) const {
+  return 1 / std::sqrt(static_cast<float>(std::max({row.size, rule_.leastCount, 1})));
+}
+
 void FoldIn::findOwnPrior(const Row& row, const Row& attributes) {
-  if (other_.footprints.width() > 0 && row.size > 0) {
-    addRows(ownPrior_.data(), other_.footprints, row.indices, nullptr, row.size);
-    const float scale = 1 / std::sqrt(static_cast<float>(row.size));
-    for (float& value : ownPrior_) value *= scale;
-  }
+  const int lanes = other_.footprints.lanes();
+  addRows(ownPrior_.data(), other_.footprints, row.indices, nullptr, row.size);
+  const auto missing = static_cast<float>(std::max(rule_.leastCount - row.size, 0));
+  blend(ownPrior_.data(), footprintScale(row), rule_.padding.data(), missing * footprintScale(row), lanes);
   if (!rule_.attributes.empty())
     addRows(ownPrior_.data(), rule_.attributes, attributes.indices, nullptr, attributes.size);
 }
@@ -130,8 +151,8 @@ void FoldIn::fitRatings(const Row& row, const Row& attributes, int stored) {
   const int lanes = lanesFor(factors_ + 1);
   findOwnPrior(row, attributes);
   sharedPrior_ = rule_.centre;
-  addScaled(sharedPrior_.data(), rule_.slope.data(), std::log(static_cast<float>(std::max(row.size, 1))),
-            lanes);
+  const int count = std::max({std::min(row.size, rule_.mostCount), rule_.leastCount, 1});
+  addScaled(sharedPrior_.data(), rule_.slope.data(), std::log(static_cast<float>(count)), lanes);
   for (int at = 0; at < row.size; ++at) penalized_ += row.isRated(at) ? 1 : 0;
   if (penalized_ == 0) {
     solution_ = ownPrior_;
@@ -256,7 +277,8 @@ Vector FoldIn::contributions(const Row& row, int target) const {
   direction[factors_] = rule_.isBiased ? 1 : 0;
   Vector priorDirection = direction;
   if (!equations_) {
-    for (int factor = 0; factor < factors_; ++factor) direction[factor] *= rule_.gain[factor];
+    for (int factor = 0; factor < factors_ && rule_.kind != Kind::average; ++factor)
+      direction[factor] *= rule_.gain[factor];
   } else if (penalized_ > 0) {
     equations_->divide(direction.data());
     for (int unknown = 0; unknown <= factors_; ++unknown) {
@@ -270,8 +292,8 @@ Vector FoldIn::contributions(const Row& row, int target) const {
     const int index = row.indices[at];
     result[at] = targets_[at] *
                  (direction[factors_] + dot(direction.data(), other_.vectors[index], other_.vectors.lanes()));
-    result[at] += dot(priorDirection.data(), other_.footprints[index], other_.footprints.lanes()) /
-                  std::sqrt(static_cast<float>(row.size));
+    result[at] +=
+        dot(priorDirection.data(), other_.footprints[index], other_.footprints.lanes()) * footprintScale(row);
   }
   return result;
 }

@@ -28,11 +28,13 @@ class FoldIn {
 
  private:
   void project(const Row& row);
+  void average(const Row& row);
   void projectFilled(const Row& row);
   void projectSpectralUser(const Row& row, const Row& attributes);
-  void projectSpectralItem(const Row& row);
+  void projectSpectralItem(const Row& row, const Row& attributes);
   void fitWholeRow(const Row& row);
   void fitRatings(const Row& row, const Row& attributes, int stored);
+  float footprintScale(const Row& row) const;
   void findOwnPrior(const Row& row, const Row& attributes);
   void solveTerms(const Row& row);
   void addUncertainty(const Row& row);

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <limits>
 
+#include "data/sort.hpp"
+
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
@@ -55,8 +57,7 @@ ItemIndex::ItemIndex(const Scorer& scorer, std::vector<int> items)
   order.reserve(items_.size());
   for (const int item : items_)
     order.push_back(uint64_t{std::bit_cast<uint32_t>(normOf(side.vectors[item], factors_))} << 32 | item);
-  std::sort(order.begin(), order.end());
-  std::reverse(order.begin(), order.end());
+  sortAll(order, std::greater<>());
 
   panels_.resize((items_.size() + kPanelItems - 1) / kPanelItems, {0, kLowest});
   biases_.assign(panels_.size() * kPanelItems, kLowest);

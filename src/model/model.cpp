@@ -4,10 +4,15 @@
 
 namespace latentrec {
 
-void RowStore::swap(int row, Entries& entries) {
-  auto found = replaced_.find(row);
-  if (found == replaced_.end()) found = replaced_.emplace(row, merged(base_->rowOrEmpty(row), {})).first;
-  std::swap(found->second, entries);
+RowStore::Replacement RowStore::prepare(int row, Entries entries) {
+  std::map<int, Entries> one;
+  one[row] = std::move(entries);
+  return one.extract(row);
+}
+
+void RowStore::exchange(int row, Replacement& replacement) noexcept {
+  Replacement old = replaced_.extract(row);
+  replaced_.insert(std::exchange(replacement, std::move(old)));
 }
 
 void RowStore::erase(int row) {
@@ -45,7 +50,8 @@ void Model::forget(int user) {
     for (int at = 0; at < all.size; ++at) {
       if (all.indices[at] != user) others.push(all[at]);
     }
-    raters.swap(item, others);
+    auto replacement = RowStore::prepare(item, std::move(others));
+    raters.exchange(item, replacement);
   }
   histories.erase(user);
   userAttributes.erase(user);

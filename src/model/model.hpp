@@ -22,8 +22,12 @@ class RowStore {
     return found != replaced_.end() ? found->second.view() : base_->rowOrEmpty(row);
   }
 
-  // Exchanges a row with `entries`. Doing so again restores it, and then cannot throw.
-  void swap(int row, Entries& entries);
+  // A row that is ready to go into a store. An empty one stands for the row that the store began with.
+  using Replacement = std::map<int, Entries>::node_type;
+  static Replacement prepare(int row, Entries entries);
+
+  // Doing this again restores the row.
+  void exchange(int row, Replacement& replacement) noexcept;
 
   // Empties a row, and overwrites what it held.
   void erase(int row);

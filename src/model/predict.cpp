@@ -29,9 +29,10 @@ Explanation explain(const Model& model, const Person& person, int item, const Sc
   taste.become(person, options.time);
   const Novelty novelty(model.ranker(), item, options.novelty);
   const auto touched = person.history.touched();
+  const float score = taste.score(item);
   Explanation explanation{
-      novelty(taste.score(item)), {touched.begin(), touched.end()}, taste.contributions(person, item)};
-  for (float& contribution : explanation.contributions) contribution *= novelty.scale;
+      novelty(score), {touched.begin(), touched.end()}, taste.contributions(person, item)};
+  for (float& contribution : explanation.contributions) contribution *= novelty.scaleFor(score);
   return explanation;
 }
 

@@ -6,7 +6,8 @@ namespace latentrec {
 
 Side::Side(int rows, int factors) : vectors(0, factors) {
   resize(rows);
-  for (Vector* vector : {&rule.penalty, &rule.penaltyPerEntry, &rule.centre, &rule.slope, &rule.gain}) {
+  for (Vector* vector :
+       {&rule.penalty, &rule.penaltyPerEntry, &rule.centre, &rule.slope, &rule.gain, &rule.padding}) {
     vector->resize(padded(factors + 1));
   }
 }

@@ -22,7 +22,9 @@ struct Rule {
     whole,
     // x = gain ⊙ Σ strength z.
     projection,
-    // The same with the scaling of model/spectral.hpp.
+    // x points along Σ z, and is `length` long once it has a few interactions.
+    average,
+    // A projection with the scaling of model/spectral.hpp.
     spectral,
     // x = gain ⊙ Σ (rating − item's mean) z + centre + own mean × slope: the row with its blanks filled in.
     filled,
@@ -41,6 +43,7 @@ struct Rule {
   float noise = 0;
   // How far the dislikes in a long history count as interest instead (spectral).
   float lenience = 0;
+  float length = 0;
   // The prior mean is the row's own part (footprints and attributes) plus centre + log(count) × slope.
   // `penalty` pulls toward all of it, and `penaltyPerEntry` toward the own part alone.
   Vector penalty;
@@ -48,6 +51,11 @@ struct Rule {
   Vector centre;
   Vector slope;
   Vector gain;
+  // The prior is not carried beyond the counts that it was learned from: a shorter row is made up to
+  // `leastCount` with `padding`, the average footprint.
+  int leastCount = 0;
+  int mostCount = 0;
+  Vector padding;
   // What each attribute adds to the prior mean.
   Table attributes;
   // Σ z zᵀ over the whole other side, for the kinds that fit the whole row.

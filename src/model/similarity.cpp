@@ -11,13 +11,17 @@ constexpr float kHalfTrust = 5;
 
 // Cosines of `query` with the rows of `side`, each factor weighted by `metric`. Where there are no factors,
 // closeness of bias stands in.
-Lists nearest(const Side& side, const Vector& query, const Vector& metric, int itself,
-              const Selection& selection, int leastCount) {
+Lists nearest(const Side& side, Vector query, const Vector& metric, int itself, const Selection& selection,
+              int leastCount) {
   const int lanes = side.vectors.lanes();
   const auto product = [&](const float* a, const float* b) {
     return total(sumOfLanes(
         lanes, [&](int lane) { return load(a, lane) * load(metric.data(), lane) * load(b, lane); }))[0];
   };
+  // Without biases, every vector holds the mean rating, and only what is left tells them apart.
+  const bool isCentred = side.rule.kind == Rule::Kind::ridge && !side.rule.isBiased;
+  Vector centred(query.size());
+  if (isCentred) addScaled(query.data(), side.rule.centre.data(), -1, lanes);
   const float norm = std::sqrt(product(query.data(), query.data()));
   const float bias = query[side.factors()];
   float widest = 0;
@@ -33,6 +37,11 @@ Lists nearest(const Side& side, const Vector& query, const Vector& metric, int i
       continue;
     }
     const float* vector = side.vectors[row];
+    if (isCentred) {
+      for (int lane = 0; lane < lanes; ++lane)
+        store(centred.data(), lane, load(vector, lane) - load(side.rule.centre.data(), lane));
+      vector = centred.data();
+    }
     const float cosine = product(query.data(), vector) / (norm * std::sqrt(product(vector, vector)));
     const auto count = static_cast<float>(side.counts[row]);
     top.offer(row,

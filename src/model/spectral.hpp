@@ -21,8 +21,14 @@ inline float rowScale(int count, float leverage) {
          (std::max(1 - leverage, 0.05F) * itemScale(count) * std::pow(static_cast<float>(count + 10), 0.25F));
 }
 
-// The share of the crowd's taste that a history of this length starts with. Long ones speak for themselves.
-inline float crowdShare(int count) { return 5 / static_cast<float>(std::max(count, 5)); }
+// How far a history of this length speaks for itself, from 0 to 1.
+inline float maturity(int count) { return 1 - 5 / static_cast<float>(std::max(count, 5)); }
+
+// The share of the crowd's taste that a history of this length starts with. The shortest get less, because
+// the list must answer to a first click, and an empty one has nothing else.
+inline float crowdShare(int count) {
+  return count > 0 && count < 5 ? std::sqrt(static_cast<float>(count) / 5) : 1 - maturity(count);
+}
 
 // Turns an item's row of V into its vector, and returns the item's constant: what its vector is multiplied
 // by when it is added to a user's. `shrink` is the users' gain.

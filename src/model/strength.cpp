@@ -16,14 +16,8 @@ Lanes Curve::operator()(Lanes input) const {
 }
 
 void Strength::apply(const Row& row, float* strengths) const {
-  for (int first = 0; first < row.size; first += kLaneWidth) {
+  eachFour(row.size, [&](int first, auto read) {
     const int count = std::min(kLaneWidth, row.size - first);
-    const auto read = [&](const float* column, float absent) {
-      if (column != nullptr && count == kLaneWidth) return load(column + first);
-      float values[] = {absent, absent, absent, absent};
-      for (int at = 0; at < count && column != nullptr; ++at) values[at] = column[first + at];
-      return load(values);
-    };
     const Lanes ratings = read(row.ratings, kAbsent);
     const Lanes weights = read(row.weights, 1);
     // NOLINTNEXTLINE(misc-redundant-expression): only NaN differs from itself.
@@ -35,7 +29,7 @@ void Strength::apply(const Row& row, float* strengths) const {
     } else {
       for (int at = 0; at < count; ++at) strengths[first + at] = alpha * values[at];
     }
-  }
+  });
 }
 
 }  // namespace latentrec

@@ -6,7 +6,8 @@ namespace latentrec {
 
 People::People(const Model& model, Batch batch)
     : model_(model), users_(std::move(batch.users)), attributes_(std::move(batch.attributes)) {
-  if (batch.rows.size() > 0) groupByUser(batch.rows, size(), model.itemCount(), histories_).finish();
+  if (batch.rows.size() > 0)
+    groupByUser(std::move(batch.rows), size(), model.itemCount(), histories_).finish();
 }
 
 People::~People() = default;

@@ -37,7 +37,9 @@ struct Novelty {
 
   Novelty() = default;
   Novelty(const Scorer& scorer, int item, float amount);
-  float operator()(float score) const { return score * scale + offset; }
+  // A negative score is divided instead, so that it falls too.
+  float scaleFor(float score) const { return score < 0 ? 1 / scale : scale; }
+  float operator()(float score) const { return score * scaleFor(score) + offset; }
 };
 
 // What one scorer makes of one person at one time: a vector and a bias. Every kind of user becomes this,

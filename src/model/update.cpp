@@ -33,13 +33,9 @@ class Transaction {
   }
 
   void append(RowStore& store, int row, const Row& added) {
-    const auto entries = std::make_shared<Entries>(merged(store[row], added));
-    const auto isSwapped = std::make_shared<bool>(false);
-    undo_.emplace_back([&store, row, entries, isSwapped] {
-      if (*isSwapped) store.swap(row, *entries);
-    });
-    store.swap(row, *entries);
-    *isSwapped = true;
+    const auto replacement =
+        std::make_shared<RowStore::Replacement>(RowStore::prepare(row, merged(store[row], added)));
+    apply([&store, row, replacement] { store.exchange(row, *replacement); });
   }
 
   void countInteraction(int item) {
@@ -47,14 +43,39 @@ class Transaction {
     addToCount(item, 1);
   }
 
+  // Readies users for late items to be placed against them, which must not depend on those items themselves.
+  // A trained vector is kept, but a projection holds every item of its history, so it is made again.
+  void foldRaters(const std::vector<int>& users) {
+    for (Scorer& scorer : model_.scorers) {
+      const bool isProjection =
+          scorer.users.rule.kind > Rule::Kind::whole && scorer.users.rule.kind != Rule::Kind::average;
+      FoldIn foldIn(scorer, scorer.users);
+      for (const int user : users) {
+        if (scorer.users.counts[user] > 0 && !isProjection) continue;
+        const Row history = model_.histories[user];
+        Entries trained;
+        for (int at = 0; at < history.size; ++at) {
+          if (!model_.isLate(history.indices[at])) trained.push(history[at]);
+        }
+        fold(foldIn, scorer, scorer.users, user, trained.view(), model_.userAttributes[user]);
+      }
+    }
+  }
+
   void foldUsers(const std::vector<int>& users) {
-    for (Scorer& scorer : model_.scorers)
-      fold(scorer, scorer.users, users, model_.histories, model_.userAttributes);
+    for (Scorer& scorer : model_.scorers) {
+      FoldIn foldIn(scorer, scorer.users);
+      for (const int user : users)
+        fold(foldIn, scorer, scorer.users, user, model_.histories[user], model_.userAttributes[user]);
+    }
   }
 
   void foldItems(const std::vector<int>& items) {
-    for (Scorer& scorer : model_.scorers)
-      fold(scorer, scorer.items, items, model_.raters, model_.itemAttributes);
+    for (Scorer& scorer : model_.scorers) {
+      FoldIn foldIn(scorer, scorer.items);
+      for (const int item : items)
+        fold(foldIn, scorer, scorer.items, item, model_.raters[item], model_.itemAttributes[item]);
+    }
   }
 
  private:
@@ -75,6 +96,9 @@ class Transaction {
     if (scorer.calendar.isUsed()) scorer.timeTerms[row].swap(values.timeTerms);
   }
 
+  // For a change that undoes itself when it is made again.
+  void apply(std::function<void()> change) { undo_.emplace_back(std::move(change))(); }
+
   void addToCount(int item, int amount) {
     for (Scorer& scorer : model_.scorers) {
       scorer.items.counts[item] += amount;
@@ -83,21 +107,15 @@ class Transaction {
     }
   }
 
-  void fold(Scorer& scorer, Side& side, const std::vector<int>& rows, const RowStore& entries,
-            const RowStore& attributes) {
-    if (rows.empty()) return;
-    FoldIn foldIn(scorer, side);
-    for (const int row : rows) {
-      if (side.counts[row] >= kImportedCount) continue;
-      const Vector& solution = foldIn.solve(entries[row], attributes[row]);
-      if (!std::all_of(solution.begin(), solution.end(), [](float value) { return std::isfinite(value); })) {
-        throw std::range_error("The new ratings or weights are too far from those in training to fold in.");
-      }
-      const auto values = std::make_shared<Values>(
-          Values{solution, foldIn.timeTerms(), foldIn.constant(), entries[row].size});
-      undo_.emplace_back([&scorer, &side, row, values] { exchange(scorer, side, row, *values); });
-      exchange(scorer, side, row, *values);
+  void fold(FoldIn& foldIn, Scorer& scorer, Side& side, int row, const Row& entries, const Row& attributes) {
+    if (side.counts[row] >= kImportedCount) return;
+    const Vector& solution = foldIn.solve(entries, attributes);
+    if (!std::all_of(solution.begin(), solution.end(), [](float value) { return std::isfinite(value); })) {
+      throw std::range_error("The new ratings or weights are too far from those in training to fold in.");
     }
+    const auto values =
+        std::make_shared<Values>(Values{solution, foldIn.timeTerms(), foldIn.constant(), entries.size});
+    apply([&scorer, &side, row, values] { exchange(scorer, side, row, *values); });
   }
 
   Model& model_;
@@ -111,11 +129,7 @@ void Model::update(const Batch& batch, int users, int items) {
   groupByUser(batch.rows, static_cast<int>(batch.users.size()), items, added).finish();
 
   Transaction transaction(*this);
-  std::vector<int> newItems;
-  for (int item = itemCount(); item < items; ++item) newItems.push_back(item);
   transaction.grow(users, items);
-  // Until their raters have been placed, new items are average ones.
-  transaction.foldItems(newItems);
 
   // Late items' rows list users in order.
   std::map<int, int> positions;
@@ -142,9 +156,11 @@ void Model::update(const Batch& batch, int users, int items) {
     transaction.append(raters, item, entries.view());
     changedItems.push_back(item);
   }
+  if (!changedItems.empty()) {
+    transaction.foldRaters(lateRaters);
+    transaction.foldItems(changedItems);
+  }
   transaction.foldUsers(batch.users);
-  transaction.foldItems(changedItems);
-  transaction.foldUsers(lateRaters);
   transaction.commit();
 }
 

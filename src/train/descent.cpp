@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "linalg/parallel.hpp"
 
@@ -25,37 +26,37 @@ int defaultEpochs(const Trainer& trainer, int forLargeData) {
 }
 
 double stableRate(const Summary& ratings, double offset) {
-  return 0.25 / std::max({std::abs(ratings.high - offset), std::abs(ratings.low - offset), ratings.spread}) /
-         ratings.meanWeight;
+  const double largest =
+      std::max({std::abs(ratings.high - offset), std::abs(ratings.low - offset), ratings.spread});
+  return 0.2 / largest / heaviestStep(ratings);
 }
 
 Descent::Descent(Trainer& trainer, Scorer& scorer, const Penalties& penalties, int epochs, double travel)
     : scorer_(scorer),
       penalties_(penalties),
       epochs_(trainer.settings.integer("epochs", defaultEpochs(trainer, epochs))),
-      annealing_(trainer.settings.number("annealing", trainer.settings.hasRates("learningRate") ? 0 : 0.9)) {
+      annealing_(trainer.settings.number("annealing", trainer.settings.hasRates("learningRate") ? 0 : 0.95)) {
   const Summary& ratings = trainer.ratings;
   const double rate = std::min(travel / std::min(epochs_, 2 * epochs), 0.05) / ratings.meanWeight;
   const double forFactors = std::min(rate / ratings.spread, stableRate(ratings, scorer.mean));
-  rates_ = trainer.settings.rates("learningRate", forFactors, forFactors, rate / 2);
+  rates_ = trainer.settings.rates("learningRate", forFactors, forFactors, 0.025 / ratings.meanWeight);
   if (!scorer.users.rule.isBiased) rates_.biases = 0;
 }
 
 Rates Descent::ratesIn(int epoch) const {
-  const float share =
-      1 - annealing_ * static_cast<float>(epoch - 1) / static_cast<float>(std::max(epochs_ - 1, 1));
+  const float share = 1 - annealing_ * static_cast<float>(epoch - 1) / static_cast<float>(epochs_);
   return {share * rates_.users, share * rates_.items, share * rates_.biases};
 }
 
 Step Descent::stepIn(int epoch) const {
-  const auto spread = [](const Rates& rates) {
-    return Lanes{rates.biases, rates.biases, rates.users, rates.items};
-  };
-  const Lanes rates = spread(ratesIn(epoch));
+  const Rates rates = ratesIn(epoch);
+  const Rates& decays = penalties_.regularization;
   const float threshold = scorer_.users.rule.huberThreshold;
-  // A decay past zero would flip a value's sign and then grow it.
-  return {rates, greatest(1 - rates * spread(penalties_.regularization), splat(0)),
-          splat(threshold > 0 ? threshold : std::numeric_limits<float>::infinity())};
+  return {rates,
+          {rates.users, decays.users},
+          {rates.items, decays.items},
+          {rates.biases, decays.biases},
+          threshold > 0 ? threshold : std::numeric_limits<float>::infinity()};
 }
 
 Task Descent::shrink(int epoch, Table& userVectors) const {
@@ -86,13 +87,11 @@ Task scatter(Table& vectors, const std::vector<int>& counts, float centre, float
 Task startFactors(Trainer& trainer, Scorer& scorer) {
   const float product = static_cast<float>(trainer.ratings.mean) - scorer.mean;
   const float centre = std::sqrt(std::abs(product) / static_cast<float>(scorer.factors()));
-  const auto deviation =
-      static_cast<float>(trainer.settings.exact("init", 0.1) * std::sqrt(trainer.ratings.spread / 1.125));
-  std::vector<int> counts(trainer.users());
-  for (int user = 0; user < trainer.users(); ++user) counts[user] = trainer.rated().count(user);
+  // 0.1 for five stars, as is customary.
+  const auto deviation = static_cast<float>(0.1 * std::sqrt(trainer.ratings.spread / 1.125));
+  const std::vector<int> counts = trainer.rated().counts();
   co_await scatter(scorer.users.vectors, counts, std::copysign(centre, product), deviation, trainer.random);
-  co_await countColumns(trainer.rated(), counts);
-  co_await scatter(scorer.items.vectors, counts, centre, deviation, trainer.random);
+  co_await scatter(scorer.items.vectors, trainer.ratedCounts(), centre, deviation, trainer.random);
 }
 
 }  // namespace latentrec

@@ -1,40 +1,12 @@
 #pragma once
 
-#include <limits>
-
 #include "train/objectives.hpp"
+#include "train/step.hpp"
 #include "train/trainer.hpp"
 
-// Stochastic gradient descent on mean + user bias + item bias + user vector · item vector.
 namespace latentrec {
 
-// The constants of one epoch's steps.
-struct Step {
-  // For the user's bias, the item's bias, the user's vector and the item's vector, in that order.
-  Lanes rates;
-  // 1 − rate · regularization, in the same order.
-  Lanes keeps;
-  // The largest error that counts in full.
-  Lanes limit;
-
-  // Moves all four against one rating, each from the others' old values, and returns the error in every
-  // element.
-  template <class Count>
-  [[gnu::always_inline]] Lanes take(float* user, float& userBias, float* item, float& itemBias, float target,
-                                    float weight, Count lanes) const {
-    const Lanes biases{userBias, itemBias, 0, 0};
-    const Lanes error =
-        target -
-        total(sumOfLanes(lanes, [&](int lane) { return load(user, lane) * load(item, lane); }) + biases);
-    const Lanes steps = weight * rates * least(greatest(error, -limit), limit);
-    const Lanes newBiases = keeps * biases + steps;
-    userBias = newBiases[0];
-    itemBias = newBiases[1];
-    stepPair(user, splat(keeps[2]), splat(steps[2]), item, splat(keeps[3]), splat(steps[3]), lanes);
-    return error;
-  }
-};
-
+// The course of a gradient descent: its epochs, its rates and its penalties.
 class Descent {
  public:
   // Reads `epochs`, `learningRate` and `annealing`. The default rate is `travel` over the number of epochs,

@@ -38,7 +38,7 @@ Task importFactors(std::string algorithm, Settings& settings, ImportedSide users
   if (model.predicts) {
     useSquaredError(scorer, settings, Summary(), algorithm == "biased-mf");
   } else {
-    useConfidence(scorer, settings, hasScale ? std::min(static_cast<float>(scorer.link.low), 0.0F) : 0, 1, 1);
+    useConfidence(scorer, settings, hasScale ? plainFloor(scorer) : 0, 1, 1);
     useConfidencePenalties(scorer, settings, 0);
   }
   co_await completeRules(scorer);

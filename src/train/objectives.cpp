@@ -1,19 +1,28 @@
 #include "train/objectives.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace latentrec {
 
+double sizeOf(const Summary& ratings) {
+  return std::min(std::sqrt(static_cast<double>(ratings.count)) / 36, 1.0);
+}
+
 Penalties readPenalties(Settings& settings, const Summary& ratings, const Penalties& defaults) {
+  const double size = sizeOf(ratings);
+  // Where each vector has few ratings, more of what could be fitted is noise.
+  const double sparsity = 1 + size * std::min(25 / (ratings.support * ratings.support), 3.0);
   // A factor is about the square root of a rating in size, so its penalty grows with the spread; a bias's
   // does not.
-  const auto read = [&](const char* name, const Rates& rates, double scale) {
-    const double forFactors = scale * ratings.spread;
-    return settings.rates(name, rates.users * forFactors, rates.items * forFactors, rates.biases * scale);
+  const auto read = [&](const char* name, const Rates& rates, double forFactors, double forBiases) {
+    forFactors *= ratings.spread * ratings.meanWeight;
+    return settings.rates(name, rates.users * forFactors, rates.items * forFactors,
+                          rates.biases * forBiases * ratings.meanWeight);
   };
-  const bool isGiven = settings.hasRates("regularization");
-  return {read("regularization", defaults.regularization, ratings.meanWeight),
-          read("shrinkage", defaults.shrinkage, isGiven ? 0 : ratings.meanWeight)};
+  const double shrinks = settings.hasRates("regularization") ? 0 : 1;
+  return {read("regularization", defaults.regularization, sparsity, 1),
+          read("shrinkage", defaults.shrinkage, shrinks * size, shrinks)};
 }
 
 void usePenalties(Scorer& scorer, const Penalties& penalties, bool isBiased) {
@@ -30,7 +39,7 @@ void usePenalties(Scorer& scorer, const Penalties& penalties, bool isBiased) {
 }
 
 Penalties useSquaredError(Scorer& scorer, Settings& settings, const Summary& ratings, bool isBiased) {
-  const Penalties biased{{0.03F, 0.03F, 0}, {10, 10, 3}};
+  const Penalties biased{{0.022F, 0.022F, 0}, {8, 8, 3}};
   const Penalties plain{{0.03F, 0.03F, 0}, {5, 5, 0}};
   const Penalties penalties = readPenalties(settings, ratings, isBiased ? biased : plain);
   usePenalties(scorer, penalties, isBiased);
@@ -43,7 +52,7 @@ Penalties useSquaredError(Scorer& scorer, Settings& settings, const Summary& rat
 
 void useConfidence(Scorer& scorer, Settings& settings, float floor, double alpha, double epsilon) {
   constexpr float kLargestRating = 1e12F;
-  scorer.strength.ofRating = Curve::line(floor, kLargestRating, 0);
+  scorer.strength.ofRating = Curve::line(settings.number("ratingFloor", floor), kLargestRating, 0);
   scorer.strength.isWeighted = true;
   scorer.strength.alpha = settings.number("alpha", alpha);
   if (settings.is("confidence", "log")) scorer.strength.epsilon = settings.number("epsilon", epsilon);

@@ -22,11 +22,13 @@ struct Posterior::Workspace {
   double error = 0;
 };
 
-void Posterior::start() {
+Task Posterior::start() {
   const int width = means.width();
   moments_ = Table(means.rows(), triangle(width) + width + 1);
   const Table none(width, width);
-  for (int row = 0; row < means.rows(); ++row) storeMoments(row, none);
+  co_await parallelFor(Ranges(means.rows(), 4 * width * width), [&](int begin, int end) {
+    for (int row = begin; row < end; ++row) storeMoments(row, none);
+  });
 }
 
 void Posterior::storeMoments(int row, const Table& covariance) {
@@ -41,11 +43,10 @@ void Posterior::storeMoments(int row, const Table& covariance) {
 }
 
 // The row is fitted to rating − b with regressors z = (q, 1), where the other side's x is (q, b).
-double Posterior::solve(int row, const float* sums, const float* ratingSums, float noisePrecision,
-                        Workspace& workspace) {
+double Posterior::solve(int row, const float* ratingSums, float noisePrecision, Workspace& workspace) {
   const int width = means.width();
   const int bias = width - 1;
-  const int lanes = means.lanes();
+  const float* sums = moments_[row];
   const float* plain = sums + triangle(width);
   const float biasSquares = plain[-1];
   Table& matrix = workspace.covariance;
@@ -69,7 +70,7 @@ double Posterior::solve(int row, const float* sums, const float* ratingSums, flo
   float* const mean = means[row];
   means.clear(row);
   addRows(mean, matrix, nullptr, workspace.pulled.data(), width);
-  blend(matrix[0], 1 / noisePrecision, matrix[0], 0, lanes * width);
+  matrix.scale(1 / noisePrecision);
   storeMoments(row, matrix);
 
   // With G the sums and P the penalties, (G + P) mean = pulled gives ⟨G, covariance + mean meanᵀ⟩ without G.
@@ -84,24 +85,25 @@ double Posterior::solve(int row, const float* sums, const float* ratingSums, flo
 
 Task Posterior::update(const Posterior& other, const Sparse& ratings, float noisePrecision, double& error) {
   const int width = means.width();
-  // Pieces are larger than usual, so that a panel of the moments is used many times while it is in cache.
-  const Ranges ranges(ratings, moments_.width() / 4.0, width * width * (width + 32) / 4.0);
+  // Each row's sums take the place of its moments until it is solved.
+  co_await multiply(ratings, ratings.view().weights, other.moments_, moments_);
+  const Ranges ranges(ratings, means.stride(), width * width * (width + 32));
   std::vector<Workspace> workspaces(ranges.size());
   co_await parallelFor(ranges.size(), [&](int range) {
     const int begin = ranges.begin(range);
     const int end = ranges.end(range);
     Workspace workspace{Table(width, width), Vector(means.stride()), Vector(means.stride()),
                         std::vector<double>(width)};
-    Table sums(end - begin, moments_.width());
+
     Vector ratingSums(means.stride() + 1);
-    addRows(sums[0], other.moments_, ratings, ratings.view().weights, begin, end);
+
     for (int row = begin; row < end; ++row) {
       const Row entries = ratings[row];
       if (entries.size == 0) continue;
       std::fill(ratingSums.begin(), ratingSums.end(), 0.0F);
       addRows(ratingSums.data(), other.means, entries.indices, entries.ratings, entries.size);
       ratingSums[width] = std::accumulate(entries.ratings, entries.ratings + entries.size, 0.0F);
-      workspace.error += solve(row, sums[row - begin], ratingSums.data(), noisePrecision, workspace);
+      workspace.error += solve(row, ratingSums.data(), noisePrecision, workspace);
     }
     workspaces[range].variances.swap(workspace.variances);
     workspaces[range].error = workspace.error;

@@ -13,8 +13,8 @@ class Posterior {
   // Rows × (factors + 1), the bias last.
   Table means;
 
-  // Takes `means` as certain.
-  void start();
+  // Takes `means` as certain. Only the side that is solved second needs this.
+  Task start();
 
   // Solves every row against `other`, then updates the prior. `ratings` are standardized and already
   // multiplied by their weights. `error` gets the expected weighted squared error, less Σ weight · rating².
@@ -23,8 +23,7 @@ class Posterior {
  private:
   // What is needed to solve a row, in scratch space that a range of rows shares.
   struct Workspace;
-  double solve(int row, const float* sums, const float* ratingSums, float noisePrecision,
-               Workspace& workspace);
+  double solve(int row, const float* ratingSums, float noisePrecision, Workspace& workspace);
   void storeMoments(int row, const Table& covariance);
 
   // With x a row's factors followed by its bias, the expectation of the upper triangle of x xᵀ, then of x,

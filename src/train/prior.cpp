@@ -10,15 +10,13 @@
 namespace latentrec {
 namespace {
 
-void scaleRow(Table& table, int row, float scale) { blend(table[row], scale, table[row], 0, table.lanes()); }
-
 void scaleColumns(float* row, const Vector& scales, int width) {
   for (int column = 0; column < width; ++column) row[column] *= scales[column];
 }
 
 // A copy with each row times its weight.
 Table weighted(Table table, const Vector& weights) {
-  for (int row = 0; row < table.rows(); ++row) scaleRow(table, row, weights[row]);
+  for (int row = 0; row < table.rows(); ++row) table.scale(row, weights[row]);
   return table;
 }
 
@@ -38,7 +36,7 @@ Task Prior::start(const Sparse& touched, const std::vector<int>& columnCounts, T
   const int last = vectors.width();
   basis_ = std::move(vectors);
   for (int column = 0; column < basis_.rows(); ++column) {
-    scaleRow(basis_, column, 1 / std::sqrt(std::sqrt(static_cast<float>(std::max(columnCounts[column], 1)))));
+    basis_.scale(column, 1 / std::sqrt(std::sqrt(static_cast<float>(std::max(columnCounts[column], 1)))));
   }
   co_await multiply(touched, nullptr, basis_, footprints);
   double squares = 1e-20;
@@ -46,7 +44,7 @@ Task Prior::start(const Sparse& touched, const std::vector<int>& columnCounts, T
   double squaredLogs = 0;
   const auto countOf = [&](int row) { return static_cast<float>(std::max(touched.count(row), 1)); };
   for (int row = 0; row < rows; ++row) {
-    scaleRow(footprints, row, 1 / std::sqrt(countOf(row)));
+    footprints.scale(row, 1 / std::sqrt(countOf(row)));
     squares += dot(footprints[row], footprints[row], footprints.lanes());
     const double logCount = std::log(countOf(row));
     logs += logCount / rows;
@@ -55,10 +53,10 @@ Task Prior::start(const Sparse& touched, const std::vector<int>& columnCounts, T
   // A typical footprint gets a length of 3, and the log count a spread of 1.
   const auto scale = static_cast<float>(3 / std::sqrt(squares / rows));
   logSpread_ = static_cast<float>(std::sqrt(std::max(squaredLogs - logs * logs, 0.01)));
-  for (int column = 0; column < basis_.rows(); ++column) scaleRow(basis_, column, scale);
+  basis_.scale(scale);
   features_ = footprints.withWidth(last + 1);
   for (int row = 0; row < rows; ++row) {
-    scaleRow(features_, row, scale);
+    features_.scale(row, scale);
     features_[row][last] = std::log(countOf(row)) / logSpread_;
   }
   co_await Pause{};

@@ -21,7 +21,7 @@ double Settings::exact(const char* name, double fallback) const {
 
 float Settings::number(const std::string& name, double fallback) {
   if (!has(name)) {
-    const double digits = fallback > 0 ? 2 - std::floor(std::log10(fallback)) : 0;
+    const double digits = fallback != 0 ? 2 - std::floor(std::log10(std::abs(fallback))) : 0;
     const double power = std::pow(10.0, std::abs(digits));
     all.push_back(
         {name, digits > 0 ? std::round(fallback * power) / power : std::round(fallback / power) * power, {}});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/sort.hpp"
 #include "linalg/parallel.hpp"
 
 namespace latentrec {
@@ -18,11 +19,13 @@ Vector sample(const Trainer& trainer, bool ofRatings) {
   Vector values;
   size_t credit = 0;
   for (int at = 0; at < all.size && count > 0; ++at) {
-    if (all.isRated(at) != ofRatings || (credit += kSampleSize) < count) continue;
+    if (all.isRated(at) != ofRatings) continue;
+    credit += kSampleSize;
+    if (credit < count) continue;
     credit %= count;
     values.push_back(ofRatings ? all.rating(at) : all.weight(at));
   }
-  std::sort(values.begin(), values.end());
+  sortAll(values);
   return values;
 }
 
@@ -102,13 +105,15 @@ Task weigh(const Sparse& interactions, const Strength& strength, Sparse& weighed
 }
 
 double supportedFactors(const Trainer& trainer) {
+  // A user's first few interactions tell little more than that they are a user.
   const double perUser = static_cast<double>(trainer.interactions().size()) / trainer.users();
-  return std::clamp(1.5 * std::sqrt(perUser), 2.0, 64.0);
+  return std::clamp(1.7 * std::sqrt(std::max(perUser - 4, 0.0)), 2.0, 64.0);
 }
 
-double noiseLevel(const Trainer& trainer) {
-  const auto size = static_cast<double>(trainer.interactions().size());
-  return std::sqrt(size / trainer.users()) + std::sqrt(size / trainer.items());
+double typicalItemCount(const Trainer& trainer) {
+  double squares = 0;
+  for (const int count : trainer.itemCounts()) squares += static_cast<double>(count) * count;
+  return squares / static_cast<double>(trainer.interactions().size());
 }
 
 }  // namespace latentrec

@@ -19,7 +19,7 @@ Task weigh(const Sparse& interactions, const Strength& strength, Sparse& weighed
 // How many factors the data can support without regularization.
 double supportedFactors(const Trainer& trainer);
 
-// About the largest singular value that the interactions would have if they held no pattern.
-double noiseLevel(const Trainer& trainer);
+// How many interactions the item of an average interaction has.
+double typicalItemCount(const Trainer& trainer);
 
 }  // namespace latentrec

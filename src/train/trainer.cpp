@@ -36,11 +36,13 @@ Trainer::Trainer(const std::string& algorithm, TrainingData data, Settings setti
 Trainer::~Trainer() = default;
 
 Task Trainer::run(Task (*algorithm)(Trainer&), TrainingData data) {
-  co_await groupByUser(data.rows, data.users, data.items, *interactions_);
-  data = TrainingData();
+  co_await groupByUser(std::move(data.rows), data.users, data.items, *interactions_);
   co_await summarize(*interactions_, ratings);
   co_await countColumns(*interactions_, itemCounts_);
-  if (ratings.count < interactions_->size()) co_await keepRated(*interactions_, rated_);
+  if (ratings.count < interactions_->size()) {
+    co_await keepRated(*interactions_, rated_);
+    co_await countColumns(rated_, ratedCounts_);
+  }
   // Algorithms hold references to their scorers.
   scorers.reserve(2);
   co_await algorithm(*this);
@@ -64,7 +66,7 @@ Scorer& Trainer::addScorer(int factors, Kind kind) {
   scorer.users = Side(users(), factors);
   scorer.items = Side(items(), factors);
   scorer.resize(users(), items());
-  for (int user = 0; user < users(); ++user) scorer.users.counts[user] = interactions_->count(user);
+  scorer.users.counts = interactions_->counts();
   scorer.items.counts = itemCounts_;
   scorer.users.rule.kind = scorer.items.rule.kind = kind;
   scorer.link = scale();
@@ -91,7 +93,7 @@ Task Trainer::report(double fraction, int epoch, double loss) {
   co_await Pause{};
 }
 
-Task Trainer::endEpoch(int epoch, int epochs, double loss, std::function<Task()> prepare) {
+Task Trainer::endEpoch(int epoch, int epochs, double loss, Callback<Task()> prepare) {
   // No fit that is merely poor has errors, or factors, a hundred times the size of the ratings themselves.
   const double bound = 100 * std::max({1.0F, std::abs(ratings.low), std::abs(ratings.high)});
   const bool takesSteps = settings.hasRates("learningRate");
@@ -144,7 +146,7 @@ Model Trainer::model() {
 Task completeRules(Scorer& scorer) {
   for (Side* side : {&scorer.users, &scorer.items}) {
     Rule& rule = side->rule;
-    if (rule.kind <= Kind::projection && !rule.isBiased) rule.centre = side->vectors.meanRow(side->counts);
+    if (rule.kind <= Kind::average && !rule.isBiased) rule.centre = side->vectors.meanRow(side->counts);
     if (rule.kind != Kind::confidence && rule.kind != Kind::whole) continue;
     const Table& other = scorer.opposite(*side).vectors;
     Matrix gram;

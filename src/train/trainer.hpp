@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -61,6 +60,8 @@ class Trainer {
   const Sparse& userAttributes() const { return *userAttributes_; }
   const Sparse& itemAttributes() const { return *itemAttributes_; }
   const std::vector<int>& itemCounts() const { return itemCounts_; }
+  // How many of those are ratings.
+  const std::vector<int>& ratedCounts() const { return &rated() == &rated_ ? ratedCounts_ : itemCounts_; }
   int users() const { return interactions_->rows(); }
   int items() const { return interactions_->columns; }
   // The scale that was given, or else the range seen.
@@ -75,7 +76,7 @@ class Trainer {
   Task report(double fraction, int epoch, double loss);
 
   // Reports `epoch`, from 1 to `epochs`. If a model is wanted, `prepare` first brings `scorers` up to date.
-  Task endEpoch(int epoch, int epochs, double loss, std::function<Task()> prepare = {});
+  Task endEpoch(int epoch, int epochs, double loss, Callback<Task()> prepare = {});
 
  private:
   Task run(Task (*algorithm)(Trainer&), TrainingData data);
@@ -87,6 +88,7 @@ class Trainer {
   std::shared_ptr<Sparse> itemAttributes_;
   Sparse rated_;
   std::vector<int> itemCounts_;
+  std::vector<int> ratedCounts_;
   Progress progress_;
   double fractionBeforeEpochs_ = 0;
   bool hasReport_ = false;

@@ -20,7 +20,8 @@ function compareKeys(a: Id, b: Id): number {
 export class IdTable {
   readonly ids: Id[] = [];
   /** Index + 1 for small whole numbers, the usual kind of id, where an array is several times faster than a Map. */
-  readonly #direct: Int32Array;
+  #direct = new Int32Array(0);
+  readonly #directLimit: number;
   readonly #others = new Map<Id, number>();
 
   /** `expected` is about how many ids will be looked up; it only affects speed. */
@@ -28,7 +29,7 @@ export class IdTable {
     readonly field: 'user' | 'item' | 'attribute',
     expected = 0,
   ) {
-    this.#direct = new Int32Array(Math.min(4 * expected + 64, 1 << 22));
+    this.#directLimit = Math.min(4 * expected + 64, 1 << 24);
   }
 
   /** A table in which each of `ids` has its position as its index. With `hasGaps`, an empty string is a gap. */
@@ -45,17 +46,22 @@ export class IdTable {
   }
 
   #isDirect(key: unknown): key is number {
-    return typeof key === 'number' && key >>> 0 === key && key < this.#direct.length;
+    return typeof key === 'number' && key >>> 0 === key && key < this.#directLimit;
   }
 
   #get(key: unknown): number {
-    return this.#isDirect(key) ? this.#direct[key] - 1 : (this.#others.get(key as Id) ?? -1);
+    if (!this.#isDirect(key)) return this.#others.get(key as Id) ?? -1;
+    return key < this.#direct.length ? this.#direct[key] - 1 : -1;
   }
 
   #set(key: Id, index: number): void {
-    if (this.#isDirect(key)) this.#direct[key] = index + 1;
-    else if (index < 0) this.#others.delete(key);
-    else this.#others.set(key, index);
+    if (!this.#isDirect(key)) return void (index < 0 ? this.#others.delete(key) : this.#others.set(key, index));
+    if (key >= this.#direct.length) {
+      const larger = new Int32Array(Math.min(2 * key + 16, this.#directLimit));
+      larger.set(this.#direct);
+      this.#direct = larger;
+    }
+    this.#direct[key] = index + 1;
   }
 
   /** The index of `id`, or -1. Throws for a value that is not an id. */
@@ -68,6 +74,21 @@ export class IdTable {
   add(id: unknown): number {
     const index = this.find(id);
     return index >= 0 ? index : this.#append(id as Id);
+  }
+
+  /** `add` for a stretch of a column, into the same places of `indices`. */
+  addAll(column: ArrayLike<unknown>, indices: Int32Array, start: number, end: number): void {
+    let direct = this.#direct;
+    for (let row = start; row < end; row++) {
+      const id = column[row];
+      const known = typeof id === 'number' && id >>> 0 === id && id < direct.length ? direct[id] : 0;
+      if (known > 0) {
+        indices[row] = known - 1;
+      } else {
+        indices[row] = this.add(id);
+        direct = this.#direct;
+      }
+    }
   }
 
   #append(id: Id): number {

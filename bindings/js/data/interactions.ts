@@ -1,17 +1,20 @@
 import { checkLimit, limits } from '../limits.js';
 import type { Id, Row } from '../types.js';
-import { readRating, readWeight } from './fields.js';
+import { readRating, readTime, readWeight } from './fields.js';
 import { IdTable } from './ids.js';
 
 /** Rows as the engine takes them: ids as indices, NaN for an absent value, and no column where all are absent. */
 export interface IndexedRows {
   user: Int32Array;
   item: Int32Array;
-  rating?: Float64Array;
-  weight?: Float64Array;
+  rating?: Float32Array | Float64Array;
+  weight?: Float32Array | Float64Array;
   /** Milliseconds since 1970. */
   time?: Float64Array;
 }
+
+/** @internal Columns of one length, not yet checked. */
+export type GivenColumns = Record<'user' | 'item', ArrayLike<unknown>> & Partial<Record<'rating' | 'weight' | 'time', ArrayLike<unknown>>>;
 
 /** A checked, compact table of interactions, as `readRatings` and `split` return it. It iterates as rows. */
 export class Interactions<User extends Id = Id, Item extends Id = Id> implements Iterable<Row<User, Item>> {
@@ -49,8 +52,8 @@ export class InteractionsBuilder {
   readonly #items: IdTable;
   #user: Int32Array;
   #item: Int32Array;
-  #rating?: Float64Array;
-  #weight?: Float64Array;
+  #rating?: IndexedRows['rating'];
+  #weight?: IndexedRows['weight'];
   #time?: Float64Array;
 
   /** `expected` is the number of rows, where that is known. */
@@ -76,6 +79,22 @@ export class InteractionsBuilder {
     this.length++;
   }
 
+  /** `add` for the next rows of `columns`, up to `end`, a column at a time. The builder must expect them all. */
+  addColumns({ user, item, rating, weight, time }: GivenColumns, end: number): void {
+    const start = this.length;
+    this.#users.addAll(user, this.#user, start, end);
+    this.#items.addAll(item, this.#item, start, end);
+    // Every place will be written, and 32 bits are enough for what was given in 32.
+    const like = (given: unknown) => new (given instanceof Float32Array ? Float32Array : Float64Array)(user.length);
+    const ratings = rating && (this.#rating ??= like(rating));
+    const weights = weight && (this.#weight ??= like(weight));
+    const times = time && (this.#time ??= new Float64Array(user.length));
+    if (ratings) for (let row = start; row < end; row++) ratings[row] = readRating(rating[row]);
+    if (weights) for (let row = start; row < end; row++) weights[row] = readWeight(weight[row]);
+    if (times) for (let row = start; row < end; row++) times[row] = readTime(time[row]);
+    this.length = end;
+  }
+
   #column(): Float64Array {
     return new Float64Array(this.#user.length).fill(NaN);
   }
@@ -83,7 +102,7 @@ export class InteractionsBuilder {
   #grow(): void {
     checkLimit('rows', this.length + 1, 'rows');
     const capacity = Math.min(2 * this.length + 16, limits.rows);
-    const copied = <Column extends Int32Array | Float64Array>(from: Column, to: Column) => (to.set(from), to);
+    const copied = <Column extends Int32Array | Float32Array | Float64Array>(from: Column, to: Column) => (to.set(from), to);
     this.#user = copied(this.#user, new Int32Array(capacity));
     this.#item = copied(this.#item, new Int32Array(capacity));
     this.#rating &&= copied(this.#rating, this.#column());

@@ -15,21 +15,21 @@ function isColumn(value: unknown): value is ArrayLike<unknown> {
 }
 
 function addRow(builder: InteractionsBuilder, row: unknown): void {
-  if (typeof row !== 'object' || row === null || Array.isArray(row)) {
-    throw invalid('the row', row, 'an object such as { user, item, rating }');
+  try {
+    if (typeof row !== 'object' || row === null || Array.isArray(row)) {
+      throw invalid('the row', row, 'an object such as { user, item, rating }');
+    }
+    const { user, item, rating, weight, time } = row as Record<string, unknown>;
+    builder.add(user, item, rating, weight, readTime(time));
+  } catch (error) {
+    throw located(rowName(builder.length), error);
   }
-  const { user, item, rating, weight, time } = row as Record<string, unknown>;
-  builder.add(user, item, rating, weight, readTime(time));
 }
 
 function* readRows(rows: Iterable<unknown>): Work<Interactions> {
   const builder = new InteractionsBuilder(Array.isArray(rows) ? rows.length : 0);
   for (const row of rows) {
-    try {
-      addRow(builder, row);
-    } catch (error) {
-      throw located(rowName(builder.length), error);
-    }
+    addRow(builder, row);
     if (builder.length % ROWS_PER_PAUSE === 0) yield;
   }
   return builder.build();
@@ -52,13 +52,16 @@ function* readColumns(columns: Record<string, unknown>): Work<Interactions> {
     );
   });
   const builder = new InteractionsBuilder(user!.length);
+  const given = { user: user!, item: item!, rating, weight, time };
   yield* inRanges(user!.length, (start, end) => {
     try {
-      for (let row = start; row < end; row++) {
-        builder.add(user![row], item![row], rating?.[row], weight?.[row], time ? readTime(time[row]) : NaN);
-      }
+      builder.addColumns(given, end);
     } catch (error) {
-      throw located(rowName(builder.length), error);
+      // Row by row, to find the one at fault.
+      for (let row = start; row < end; row++) {
+        addRow(builder, { user: user![row], item: item![row], rating: rating?.[row], weight: weight?.[row], time: time?.[row] });
+      }
+      throw error;
     }
   });
   return builder.build();

@@ -5,11 +5,11 @@ import { Interactions, type IndexedRows } from './interactions.js';
 import { rowName } from './read.js';
 
 /** `table[index]` for each of `indices`. */
-export function* gathered<Column extends Int32Array | Float64Array>(
+export function* gathered<Column extends Int32Array | Float32Array | Float64Array>(
   table: Column,
   indices: Int32Array,
+  result = new (table.constructor as new (length: number) => Column)(indices.length),
 ): Work<Column> {
-  const result = new (table.constructor as new (length: number) => Column)(indices.length);
   yield* inRanges(indices.length, (start, end) => {
     for (let at = start; at < end; at++) result[at] = table[indices[at]];
   });

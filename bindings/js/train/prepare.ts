@@ -96,13 +96,15 @@ function* prepareSide(
 export function* prepare(
   table: Interactions,
   plan: Plan,
+  mayOverwrite: boolean,
 ): Work<{ table: Interactions; users: PreparedSide; items: PreparedSide }> {
   const [users, userRanks] = yield* prepareSide('user', table.userIds, plan.userAttributes);
   const [items, itemRanks] = yield* prepareSide('item', table.itemIds, plan.itemAttributes);
+  const { user, item } = table.rows;
   const rows = {
     ...table.rows,
-    user: yield* gathered(userRanks, table.rows.user),
-    item: yield* gathered(itemRanks, table.rows.item),
+    user: yield* gathered(userRanks, user, mayOverwrite ? user : undefined),
+    item: yield* gathered(itemRanks, item, mayOverwrite ? item : undefined),
   };
   return { table: new Interactions(users.ids.ids, items.ids.ids, rows), users, items };
 }

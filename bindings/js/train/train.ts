@@ -32,7 +32,8 @@ function* readValidation(data: unknown): Work<Interactions> {
 /** Hands the data to the engine. The copies made on the way are garbage once this returns. */
 function* start(engine: Engine, data: unknown, plan: Plan) {
   const { algorithm, validation } = plan;
-  const { table, users, items } = yield* prepare(yield* readTrainingData(data), plan);
+  const read = yield* readTrainingData(data);
+  const { table, users, items } = yield* prepare(read, plan, read !== data);
   checkScale(table, plan.scale);
   let rows = table.rows;
   let held: Interactions | undefined;
@@ -75,8 +76,8 @@ export function* training(engine: Engine, data: unknown, plan: Plan): Work<Serve
     for (let isDone = false; !isDone;) {
       yield* engine.advance(trainer);
       const { hasModel, ...progress } = trainer.progress() as Progress & { hasModel: boolean };
-      if (stopping && hasModel) progress.validationLoss = yield* stopping.judge(serve());
-      if (stopping?.hasStopped) progress.fraction = 1;
+      if (stopping && hasModel) progress.validationLoss = yield* stopping.judge(serve(), progress.fraction);
+      if (stopping?.stopsAt(progress.fraction)) progress.fraction = 1;
       isDone = progress.fraction === 1;
       plan.onProgress?.call(undefined, progress);
       yield;

@@ -5,8 +5,11 @@ import { measure } from '../measure/evaluate.js';
 import type { Served } from '../model/served.js';
 import { inRanges, type Work } from '../work.js';
 
-/** Epochs without a better validation loss before training stops. */
-const PATIENCE = 5;
+/**
+ * Training stops when the validation loss has not improved for five epochs and a quarter of the run, or for 30
+ * epochs. Some algorithms rest on a plateau for that long before they find their factors.
+ */
+const PATIENCE = { fewest: 5, share: 0.25, most: 30 };
 
 /** Rows per update when held-out rows go back into the model. Each makes its user be solved again. */
 const ROWS_PER_UPDATE = 512;
@@ -50,6 +53,7 @@ export function* restore(model: Served, held: Interactions): Work<void> {
 export class EarlyStopping {
   best?: Served;
   #bestLoss = Infinity;
+  #bestFraction = 0;
   #stale = 0;
   readonly #hasRatings: boolean;
 
@@ -58,19 +62,19 @@ export class EarlyStopping {
     this.#hasRatings = hasRatings(held);
   }
 
-  get hasStopped(): boolean {
-    return this.#stale >= PATIENCE;
+  stopsAt(fraction: number): boolean {
+    return this.#stale >= (fraction - this.#bestFraction >= PATIENCE.share ? PATIENCE.fewest : PATIENCE.most);
   }
 
   /** Takes over `model`, and returns its loss. */
-  *judge(model: Served): Work<number> {
+  *judge(model: Served, fraction: number): Work<number> {
     let loser: Served | undefined = model;
     try {
       const metrics = yield* measure(model, this.held, model.predicts && this.#hasRatings ? 0 : 10, NaN);
       const loss = metrics.rmse ?? 1 - metrics.ndcg;
       // A tie goes to the later epoch: a validation set that cannot tell them apart must not stop training.
       this.#stale = loss <= this.#bestLoss ? 0 : this.#stale + 1;
-      if (this.#stale === 0) [loser, this.best, this.#bestLoss] = [this.best, model, loss];
+      if (this.#stale === 0) [loser, this.best, this.#bestLoss, this.#bestFraction] = [this.best, model, loss, fraction];
       return loss;
     } finally {
       loser?.dispose();

@@ -29,7 +29,9 @@ void shrinkSpectrum(Scorer& scorer, const Spectrum& spectrum, bool isCut) {
     const double signal = power(factor) - (isCut ? 0.9 * power(factors - 1) : 0);
     const double shrink = signal / (signal + ridge);
     scorer.users.rule.gain[factor] = static_cast<float>(shrink);
-    scorer.items.rule.gain[factor] = static_cast<float>(1 / (power(factor) * shrink));
+    // A new item is placed from its users' vectors, whose weakest factors would be magnified into noise.
+    scorer.items.rule.gain[factor] =
+        static_cast<float>(1 / (std::max(power(factor), power(middle) / 2) * shrink));
   }
 }
 
@@ -61,8 +63,20 @@ Task addAttributeCrowds(const Trainer& trainer, Scorer& scorer, double size) {
     }
   });
   for (int attribute = 0; attribute < crowds.rows(); ++attribute)
-    blend(crowds[attribute], 1 / holders[attribute], crowds[attribute], 0, lanes);
+    crowds.scale(attribute, 1 / holders[attribute]);
   rule.attributes = crowds.withWidth(scorer.factors() + 1);
+}
+
+// An item that nobody has touched stands in the middle of those that share its attributes. The items'
+// vectors must still be the rows of V.
+Task addAttributeCentres(const Trainer& trainer, Scorer& scorer) {
+  Sparse holders;
+  co_await transpose(trainer.itemAttributes(), holders);
+  Table centres;
+  co_await multiply(holders, nullptr, scorer.items.vectors, centres);
+  for (int attribute = 0; attribute < centres.rows(); ++attribute)
+    centres.scale(attribute, 1 / static_cast<float>(holders.count(attribute) + 1));
+  scorer.items.rule.attributes = centres.withWidth(scorer.factors() + 1);
 }
 
 }  // namespace
@@ -80,6 +94,7 @@ Task trainAuto(Trainer& trainer) {
   shrinkSpectrum(scorer, spectrum, scorer.factors() == rank && rank >= kFootprintWidth);
   scorer.items.vectors =
       std::exchange(spectrum.svd.vectors, spectrum.svd.vectors.withWidth(spectrum.userVectors.width()));
+  co_await addAttributeCentres(trainer, scorer);
   co_await parallelFor(Ranges(trainer.items(), 32 * rank), [&](int begin, int end) {
     for (int item = begin; item < end; ++item) {
       scorer.items.constants[item] =
@@ -87,7 +102,9 @@ Task trainAuto(Trainer& trainer) {
                               scorer.items.counts[item]);
     }
   });
-  const double crowd = 0.7 * std::sqrt(static_cast<double>(trainer.interactions().size()) / trainer.users());
+  // Where histories are long, a short one leaves more unsaid; and a handful of users is no crowd.
+  const double perUser = static_cast<double>(trainer.interactions().size()) / trainer.users();
+  const double crowd = 0.7 * std::sqrt(perUser) * trainer.users() / (trainer.users() + 30);
   addCrowd(scorer, std::move(spectrum.shares), crowd);
   co_await foldInAll(scorer, scorer.users, trainer.interactions());
   if (trainer.userAttributes().columns > 0) {

@@ -41,8 +41,8 @@ Task standardize(const Trainer& trainer, Standardized& data) {
   co_await inRanges(byUser.size(), [&](size_t begin, size_t end) {
     for (size_t at = begin; at < end; ++at) {
       const auto rating = static_cast<float>((byUser.ratings[at] - data.capped.mean) / data.capped.spread);
-      const float weight =
-          byUser.weights.empty() ? 1 : byUser.weights[at] /= static_cast<float>(data.capped.meanWeight);
+      if (!byUser.weights.empty()) byUser.weights[at] /= static_cast<float>(data.capped.meanWeight);
+      const float weight = byUser.weights.empty() ? 1 : byUser.weights[at];
       byUser.ratings[at] = weight * rating;
       data.energy += weight * rating * rating;
     }
@@ -121,9 +121,7 @@ Task start(Trainer& trainer, const Standardized& data, Spectrum spectrum, int fa
     for (int factor = footprints.width() + 1; factor < factors; ++factor)
       items.means[item][factor] = 0.3F * trainer.random.bell();
   }
-  users.start();
-  co_await Pause{};
-  items.start();
+  co_await items.start();
 }
 
 // Returns to the ratings' own units: biases and the users' factors are multiplied by the spread.
@@ -153,7 +151,22 @@ Task serve(Scorer& scorer, Side& side, const Posterior& own, const Posterior& ot
     rule.penalty[factor] = unit * noise * own.prior.precisions[factor];
     rule.gain[factor] = unit * static_cast<float>(capped.meanWeight * squares / other.means.rows());
   }
-  co_await own.prior.serve(rule, (isUsers ? scorer.items : scorer.users).footprints, scales);
+  Side& opposite = isUsers ? scorer.items : scorer.users;
+  co_await own.prior.serve(rule, opposite.footprints, scales);
+  rule.leastCount = kImportedCount;
+  for (int row = 0; row < side.rows(); ++row) {
+    if (own.prior.tightness[row] == 0) continue;
+    rule.leastCount = std::min(rule.leastCount, side.counts[row]);
+    rule.mostCount = std::max(rule.mostCount, side.counts[row]);
+  }
+  float seen = 0;
+  for (int row = 0; row < opposite.rows(); ++row) {
+    const auto count = static_cast<float>(opposite.counts[row]);
+    seen += count;
+    if (count > 0)
+      blend(rule.padding.data(), 1 - count / seen, opposite.footprints[row], count / seen,
+            opposite.footprints.lanes());
+  }
 }
 
 // How far predictions may leave the mean: all the way from about 2,000 ratings, or sooner on a clear pattern.
@@ -166,7 +179,7 @@ double trustIn(double count, double noisePrecision) {
 
 Task fitBayesian(Trainer& trainer, Spectrum spectrum, const char* factorsOption) {
   const auto count = static_cast<double>(trainer.ratings.count);
-  const double support = count / (trainer.users() + trainer.items());
+  const double support = trainer.ratings.support;
   // With the bias, these fill whole vectors. Too many factors for a tiny table would all collapse to zero.
   const double supported = std::min(support >= 16  ? 23.0
                                     : support >= 4 ? 15.0

@@ -10,48 +10,66 @@
 namespace latentrec {
 namespace {
 
-struct Triple {
-  int user;
-  int liked;
-  int other;
-};
+// Untouched items are drawn from a sample that stays in cache, and that changes with every batch of groups.
+constexpr int kBatch = 1024;
 
-// Triples are drawn in batches, apart from the steps, so that neither waits for the other's cache misses.
-constexpr int kBatch = 4096;
-
-bool contains(const Row& row, int item) {
-  const int* first = row.indices;
-  for (int size = row.size; size > 1; size -= size / 2) first += first[size / 2] <= item ? size / 2 : 0;
-  return *first == item;
+// 1 for each of four items that is not in the row. The binary searches run side by side, without branches.
+Lanes untouched(const Row& row, const int* items) {
+  const int* found[] = {row.indices, row.indices, row.indices, row.indices};
+  for (int size = row.size; size > 1; size -= size / 2) {
+    for (int at = 0; at < kLaneWidth; ++at)
+      found[at] += (size / 2) & ((found[at][size / 2] - items[at] - 1) >> 31);
+  }
+  Lanes result;
+  for (int at = 0; at < kLaneWidth; ++at) result[at] = static_cast<float>(*found[at] != items[at]);
+  return result;
 }
 
-// Returns the number of triples that were in the wrong order.
-template <class Count>
-[[gnu::noinline]] int ascend(std::span<const Triple> triples, Scorer& scorer, Rates rates, Rates keeps,
-                             Count lanes) {
-  const size_t stride = kLaneWidth * lanes;
-  float* const users = scorer.users.vectors[0];
-  float* const items = scorer.items.vectors[0];
-  int wrong = 0;
-#pragma GCC unroll 1
-  for (const Triple triple : triples) {
-    float* __restrict const user = users + triple.user * stride;
-    float* __restrict const liked = items + triple.liked * stride;
-    float* __restrict const other = items + triple.other * stride;
-    const float margin = total(sumOfLanes(
-        lanes, [&](int lane) { return load(user, lane) * (load(liked, lane) - load(other, lane)); }))[0];
-    const float doubt = 1 / (1 + std::exp(margin));
-    wrong += margin > 0 ? 0 : 1;
-    eachLane(lanes, [&](int lane, int) {
-      const Lanes p = load(user, lane);
-      const Lanes qi = load(liked, lane);
-      const Lanes qj = load(other, lane);
-      store(user, lane, keeps.users * p + rates.users * doubt * (qi - qj));
-      store(liked, lane, keeps.items * qi + rates.items * doubt * p);
-      store(other, lane, keeps.items * qj - rates.items * doubt * p);
-    });
+// Four triples of one user. A spare one has an `isDrawn` of zero, and points at a row of zeros.
+struct Triples {
+  float* user;
+  float* liked[kLaneWidth];
+  float* other[kLaneWidth];
+  Lanes isDrawn;
+};
+
+// Steps the user and the four pairs of items, each from the others' old values. Returns which pairs were in
+// the wrong order.
+Lanes ascend(const Triples triples, const Rates& rates, const Keeps& userKeeps, const Keeps& itemKeeps,
+             int lanes) {
+  float* const user = triples.user;
+  const Lanes margins = dotFour(user, triples.liked, lanes) - dotFour(user, triples.other, lanes);
+  const Lanes odds{std::exp(margins[0]), std::exp(margins[1]), std::exp(margins[2]), std::exp(margins[3])};
+  const Lanes steps = rates.items * triples.isDrawn / (1 + odds);
+  const Lanes each[] = {splat(steps[0]), splat(steps[1]), splat(steps[2]), splat(steps[3])};
+  const Lanes keepUser = splat(userKeeps.after[static_cast<int>(total(triples.isDrawn)[0])]);
+  const Lanes keepItem = splat(itemKeeps.after[1]);
+  const Lanes ratio = splat(rates.users / rates.items);
+  for (int lane = 0; lane < lanes; ++lane) {
+    const Lanes p = load(user, lane);
+    Lanes gradient = splat(-0.0F);
+    for (int at = 0; at < kLaneWidth; ++at) {
+      const Lanes liked = load(triples.liked[at], lane);
+      const Lanes other = load(triples.other[at], lane);
+      store(triples.liked[at], lane, keepItem * liked + each[at] * p);
+      store(triples.other[at], lane, keepItem * other - each[at] * p);
+      gradient += each[at] * (liked - other);
+    }
+    store(user, lane, keepUser * p + ratio * gradient);
   }
-  return wrong;
+  return margins > 0 ? splat(0) : triples.isDrawn;
+}
+
+// Where its gradient is zero, a vector is a weighted sum of those that it touched. A newcomer gets their
+// plain mean, brought to the length of a trained vector.
+Task matchLengths(Scorer& scorer) {
+  for (Side* side : {&scorer.users, &scorer.items}) {
+    double lengths = 0;
+    for (int row = 0; row < side->rows(); ++row)
+      lengths += std::sqrt(dot(side->vectors[row], side->vectors[row], side->vectors.lanes()));
+    side->rule.length = static_cast<float>(lengths / side->rows());
+    co_await Pause{};
+  }
 }
 
 }  // namespace
@@ -59,50 +77,58 @@ template <class Count>
 Task trainBpr(Trainer& trainer) {
   Settings& settings = trainer.settings;
   const Sparse& interactions = trainer.interactions();
-  Scorer& scorer = trainer.addScorer(settings.integer("factors", 64), Rule::Kind::confidence);
+  Scorer& scorer = trainer.addScorer(settings.integer("factors", 64), Rule::Kind::average);
   const int epochs = settings.integer("epochs", defaultEpochs(trainer, 100));
-  const double support = static_cast<double>(interactions.size()) / (trainer.users() + trainer.items());
-  const Rates initial = settings.rates("learningRate", 0.05, 0.05, 0);
-  const double decay = std::min(0.1 / std::sqrt(support), 0.1);
-  const Rates decays = settings.rates("regularization", decay, decay, 0);
-  const auto deviation = static_cast<float>(settings.exact("init", 0.1) / std::sqrt(scorer.factors()));
+  const Rates initial = settings.rates("learningRate", 0.04, 0.04, 0);
+  const Rates decays = settings.rates("regularization", 0.01, 0.01, 0);
+  const float deviation = 0.1F / std::sqrt(static_cast<float>(scorer.factors()));
   co_await scatter(scorer.users.vectors, scorer.users.counts, 0, deviation, trainer.random);
   co_await scatter(scorer.items.vectors, scorer.items.counts, 0, deviation, trainer.random);
-
-  // A visitor is fitted by least squares, which for two classes points the same way as the logistic fit.
-  scorer.strength.alpha = static_cast<float>(settings.exact("conf", 3));
-  const auto penalty = static_cast<float>(settings.exact("pen", 1));
-  usePenalties(scorer, {{}, {penalty * trainer.items(), penalty * trainer.users(), 0}}, false);
-
-  std::vector<Triple> pairs;
-  pairs.reserve(interactions.size());
+  // Each is a user and the position of the first of up to four of their interactions.
+  std::vector<std::pair<int, int>> groups;
   co_await eachRow(interactions, [&](int user) {
-    for (const int item : interactions[user].touched()) {
-      pairs.push_back({user, item, 0});
-      std::swap(pairs.back(), pairs[trainer.random.below(pairs.size())]);
+    for (int first = 0; first < interactions.count(user); first += kLaneWidth) {
+      groups.emplace_back(user, first);
+      std::swap(groups.back(), groups[trainer.random.below(groups.size())]);
     }
   });
-  std::vector<Triple> batch;
+  Table zeros(1, scorer.factors());
+  std::vector<int> sample(kBatch);
+  std::vector<Triples> batch(kBatch);
   for (int epoch = 1; epoch <= epochs; ++epoch) {
-    const auto share =
-        static_cast<float>(1 - settings.exact("anneal", 0.9) * (epoch - 1) / std::max(epochs - 1, 1));
+    const float share = 1 - static_cast<float>(epoch - 1) / static_cast<float>(epochs);
     const Rates rates{share * initial.users, share * initial.items, 0};
-    const Rates keeps{std::max(1 - rates.users * decays.users, 0.0F),
-                      std::max(1 - rates.items * decays.items, 0.0F), 0};
+    const Keeps userKeeps(rates.users, decays.users);
+    const Keeps itemKeeps(rates.items, decays.items);
     double drawn = 0;
     double wrong = 0;
-    for (size_t begin = 0; begin < pairs.size(); begin += kBatch) {
-      batch.clear();
-      for (size_t at = begin; at < std::min(begin + kBatch, pairs.size()); ++at) {
-        const auto other = static_cast<int>(trainer.random.below(trainer.items()));
-        if (!contains(interactions[pairs[at].user], other))
-          batch.push_back({pairs[at].user, pairs[at].liked, other});
+    co_await inRanges(groups.size(), kBatch, [&](size_t begin, size_t end) {
+      Random random(trainer.random.next());
+      sample.resize(std::min<size_t>(kBatch, kLaneWidth * (end - begin)));
+      for (int& item : sample) item = static_cast<int>(random.below(trainer.items()));
+      // Drawing apart from stepping lets the cache misses of many searches overlap.
+      for (size_t at = begin; at < end; ++at) {
+        const auto [user, first] = groups[at];
+        const Row row = interactions[user];
+        Triples& triples = batch[at - begin];
+        triples.user = scorer.users.vectors[user];
+        int others[kLaneWidth];
+        for (int& other : others) other = sample[random.below(sample.size())];
+        triples.isDrawn =
+            Lanes{0, 1, 2, 3} < static_cast<float>(row.size - first) ? untouched(row, others) : splat(0);
+        for (int place = 0; place < kLaneWidth; ++place) {
+          const bool isDrawn = triples.isDrawn[place] != 0;
+          triples.liked[place] = isDrawn ? scorer.items.vectors[row.indices[first + place]] : zeros[0];
+          triples.other[place] = isDrawn ? scorer.items.vectors[others[place]] : zeros[0];
+        }
       }
-      drawn += static_cast<double>(batch.size());
-      wrong += ascend(batch, scorer, rates, keeps, scorer.items.vectors.lanes());
-      co_await Pause{};
-    }
-    co_await trainer.endEpoch(epoch, epochs, wrong / std::max(drawn, 1.0));
+      for (size_t at = 0; at < end - begin; ++at) {
+        drawn += total(batch[at].isDrawn)[0];
+        wrong += total(ascend(batch[at], rates, userKeeps, itemKeeps, scorer.items.vectors.lanes()))[0];
+      }
+    });
+    co_await trainer.endEpoch(epoch, epochs, wrong / std::max(drawn, 1.0),
+                              [&] { return matchLengths(scorer); });
   }
 }
 

@@ -11,37 +11,42 @@
 namespace latentrec {
 namespace {
 
-// Funk's baseline: each item's mean, then each user's offset from those, blended with this many average
-// ratings.
-constexpr float kPseudoRatings = 25;
+// How many average ratings Funk blended into each mean.
+constexpr double kFunksPseudoRatings = 25;
 
 // The feature in training, for the users and the items.
 struct Feature {
   Vector users;
   Vector items;
   Rates rates;
-  Rates keeps;
+  Keeps userKeeps;
+  Keeps itemKeeps;
 };
 
-// `sums` are the cached scores of the samples, from the baseline and the finished features.
+// `sums` are the cached scores of the groups, from the baseline and the finished features.
 template <class Clip>
-double trainOn(std::span<const Sample> samples, const float* sums, Feature& feature, Clip clip) {
+double trainOn(std::span<const Group> groups, const float* sums, Feature& feature, Clip clip) {
   float* const users = feature.users.data();
   float* const items = feature.items.data();
   const Rates rates = feature.rates;
-  const Rates keeps = feature.keeps;
-  float squares = 0;
-  for (const Sample& sample : samples) {
-    const float user = users[sample.user];
-    const float item = items[sample.item];
-    const float error = sample.target - clip(*sums++ + user * item);
-    users[sample.user] = keeps.users * user + rates.users * sample.weight * error * item;
-    items[sample.item] = keeps.items * item + rates.items * sample.weight * error * user;
-    squares += error * error;
+  const float keepItem = feature.itemKeeps.after[1];
+  Lanes squares{};
+  int number = 0;
+  for (const Group& group : groups) {
+    const float user = users[group.user];
+    const Lanes values = group.gather(items);
+    const Lanes errors = load(group.targets) - clip(load(sums, number++) + user * values);
+    const Lanes gradients = load(group.weights) * errors;
+    users[group.user] =
+        feature.userKeeps.after[group.size] * user + rates.users * total(gradients * values)[0];
+    group.scatter(items, keepItem * values + rates.items * user * gradients);
+    squares += group.squares(errors);
   }
-  return squares;
+  return total(squares)[0];
 }
 
+// Each item's mean, then each user's offset from those, blended with as many average ratings as a bias's
+// penalty.
 Task fitBlendedMeans(Trainer& trainer, Scorer& scorer) {
   Scorer means;
   means.mean = scorer.mean = static_cast<float>(trainer.ratings.mean);
@@ -50,8 +55,13 @@ Task fitBlendedMeans(Trainer& trainer, Scorer& scorer) {
   usePenalties(means, {{}, {0, 0, scorer.users.rule.penalty[scorer.factors()]}}, true);
   Sparse byItem;
   co_await transpose(trainer.rated(), byItem);
-  co_await foldInAll(means, means.items, byItem);
-  co_await foldInAll(means, means.users, trainer.rated());
+  // Funk's single round takes a strict user's ratings for a poor item, which only his heavy blending makes
+  // harmless.
+  const int rounds = scorer.users.rule.penalty[0] > 0 ? 4 : 1;
+  for (int round = 0; round < rounds; ++round) {
+    co_await foldInAll(means, means.items, byItem);
+    co_await foldInAll(means, means.users, trainer.rated());
+  }
   scorer.users.biases = means.users.biases;
   scorer.items.biases = means.items.biases;
 }
@@ -60,41 +70,49 @@ Task train(Trainer& trainer, bool isFunk) {
   Settings& settings = trainer.settings;
   const Summary& ratings = trainer.ratings;
   // Features that the ratings cannot support only fit noise, sooner without regularization.
-  const double support = static_cast<double>(ratings.count) / (trainer.users() + trainer.items());
-  const int factors = settings.integer(
-      "factors", std::clamp(isFunk ? 2 * std::sqrt(support) : std::sqrt(support) / 2, 2.0, 40.0));
-  const int epochs = settings.integer("epochs", defaultEpochs(trainer, isFunk ? 120 : 60));
+
+  const int factors =
+      settings.integer("factors", std::clamp((isFunk ? 2 : 1) * std::sqrt(ratings.support), 2.0, 40.0));
+  const int epochs = settings.integer("epochs", defaultEpochs(trainer, isFunk ? 120 : 40));
   Scorer& scorer = trainer.addScorer(factors, Rule::Kind::ridge);
   if (settings.is("clip", "sigmoid")) scorer.link.shape = Link::Shape::sigmoid;
   const bool clips = settings.is("clip", "linear");
 
   const double rate =
       std::min(0.005 / ratings.spread / ratings.meanWeight, stableRate(ratings, isFunk ? ratings.mean : 0));
-  const double decay = isFunk ? 0.07 * ratings.spread * ratings.meanWeight : 0;
-  Feature feature{{}, {}, settings.rates("learningRate", rate, rate, 0), {}};
-  const Rates decays = settings.rates("regularization", decay, decay, 0);
-  feature.keeps = {std::max(1 - feature.rates.users * decays.users, 0.0F),
-                   std::max(1 - feature.rates.items * decays.items, 0.0F), 0};
-  // Stopping after a fixed number of steps holds back the rows that have few ratings. A visitor is solved for
-  // exactly, so a constant penalty has to do that instead.
-  const auto restraint =
-      static_cast<float>(settings.exact("restraint", 2) * ratings.spread * ratings.meanWeight);
-  usePenalties(scorer,
-               {decays, {restraint, restraint, static_cast<float>(kPseudoRatings * ratings.meanWeight)}},
-               isFunk);
+  const Rates rates = settings.rates("learningRate", rate, rate, 0);
+  Penalties penalties{};
+  if (isFunk) {
+    // A small table keeps most of his blending, which leaves its pattern to the features.
+    const double pseudoRatings =
+        kFunksPseudoRatings - (settings.hasRates("regularization") ? 0 : 22 * sizeOf(ratings));
+    settings.number("shrinkage.biases", pseudoRatings * ratings.meanWeight);
+    penalties = readPenalties(settings, ratings, {{0.025F, 0.025F, 0}, {6, 6, 0}});
+  }
+  const Rates& decays = penalties.regularization;
+  Feature feature{{}, {}, rates, {rates.users, decays.users}, {rates.items, decays.items}};
+  const float keepUsers = std::exp(-rates.users * penalties.shrinkage.users);
+  const float keepItems = std::exp(-rates.items * penalties.shrinkage.items);
+  // What holds hebbian's rows back is the fixed number of steps. A visitor is solved for exactly, so a
+  // penalty has to do it.
+  if (!isFunk)
+    penalties.shrinkage.users = penalties.shrinkage.items =
+        static_cast<float>(2 * ratings.spread * ratings.meanWeight);
+  usePenalties(scorer, penalties, isFunk);
   if (isFunk) co_await fitBlendedMeans(trainer, scorer);
 
   Schedule schedule;
-  co_await schedule.build(trainer, trainer.rated(), 1, 0);
-  const std::span<const Sample> samples = schedule.samples();
-  Vector sums(samples.size());
-  const auto addToSums = [&](auto term) {
-    return inRanges(samples.size(), [&, term](size_t begin, size_t end) {
-      for (size_t at = begin; at < end; ++at) sums[at] += term(samples[at]);
+  co_await schedule.build(trainer, 1, 0);
+  const std::span<const Group> groups = schedule.groups();
+  Table sums(static_cast<int>(groups.size()), kLaneWidth);
+  const auto addToSums = [&](Callback<Lanes(const Group&)> term) -> Task {
+    co_await inRanges(groups.size(), [&](size_t begin, size_t end) {
+      for (auto at = static_cast<int>(begin); at < static_cast<int>(end); ++at)
+        store(sums[at], 0, load(sums[at]) + term(groups[at]));
     });
   };
-  co_await addToSums([&](const Sample& sample) {
-    return scorer.mean + scorer.users.biases[sample.user] + scorer.items.biases[sample.item];
+  co_await addToSums([&](const Group& group) {
+    return scorer.mean + scorer.users.biases[group.user] + group.gather(scorer.items.biases.data());
   });
 
   const Link link = scorer.link;
@@ -106,20 +124,23 @@ Task train(Trainer& trainer, bool isFunk) {
     feature.items.assign(trainer.items(), start);
     double squares = 0;
     for (int epoch = 0; epoch < epochs; ++epoch) {
-      co_await schedule.sweep(trainer.random, squares, [&](std::span<Sample> block) {
-        const float* cached = sums.data() + (block.data() - samples.data());
-        if (link.shape == Link::Shape::sigmoid)
-          return trainOn(block, cached, feature, [&](float sum) { return static_cast<float>(link(sum)); });
-        return trainOn(block, cached, feature,
-                       [=](float sum) { return least(greatest(splat(sum), low), high)[0]; });
+      co_await schedule.sweep(trainer.random, squares, [&](std::span<const Group> block) {
+        const float* cached = sums[static_cast<int>(block.data() - groups.data())];
+        return trainOn(block, cached, feature, [link, low, high](Lanes sum) {
+          if (link.shape != Link::Shape::sigmoid) return least(greatest(sum, low), high);
+          for (int place = 0; place < kLaneWidth; ++place) sum[place] = static_cast<float>(link(sum[place]));
+          return sum;
+        });
       });
+      for (float& value : feature.users) value *= keepUsers;
+      for (float& value : feature.items) value *= keepItems;
     }
     for (int user = 0; user < trainer.users(); ++user)
       scorer.users.vectors[user][factor] = feature.users[user];
     for (int item = 0; item < trainer.items(); ++item)
       scorer.items.vectors[item][factor] = feature.items[item];
     co_await addToSums(
-        [&](const Sample& sample) { return feature.users[sample.user] * feature.items[sample.item]; });
+        [&](const Group& group) { return feature.users[group.user] * group.gather(feature.items.data()); });
     co_await trainer.endEpoch((factor + 1) * epochs, factors * epochs,
                               std::sqrt(squares / static_cast<double>(ratings.count)));
   }

@@ -13,6 +13,11 @@
 namespace latentrec {
 namespace {
 
+// By default, a touched pair counts this much more than an untouched one, on average.
+constexpr double kMeanConfidence = 3;
+
+constexpr int kSteps = 2;
+
 // Improves rows against the other side's vectors, whose Gram matrix is diagonal. That makes the part of the
 // objective that covers every pair cost one product per factor, and gives a good preconditioner for nothing.
 class RowImprover {
@@ -35,17 +40,21 @@ class RowImprover {
     products_.resize(padded(row.size));
     dotRows(products_.data(), other_, row.indices, row.size, vector);
     multiply(image, gram_.data(), vector);
-    float error = dot(image, vector, lanes);
-    float confidence = 0;
-    for (int at = 0; at < row.size; ++at) {
-      const float score = products_[at];
-      products_[at] = 1 + row.ratings[at] * (1 - score);
-      error += products_[at] * (1 - score) - score;
-      confidence += row.ratings[at];
-    }
+    Lanes errors{};
+    Lanes confidence{};
+    eachFour(row.size, [&](int first, auto read) {
+      const Lanes scores = read(products_.data(), 0.5F);
+      const Lanes extra = read(row.ratings, 0);
+      const Lanes pull = 1 + extra * (1 - scores);
+      store(&products_[first], 0, pull);
+      // What a touched pair adds to the error of every pair as untouched. It is zero at a score of 0.5.
+      errors += pull * (1 - scores) - scores;
+      confidence += extra;
+    });
+    const float error = dot(image, vector, lanes) + total(errors)[0];
 
     const float penalty = rule_.penalty[0] + rule_.penaltyPerEntry[0] * static_cast<float>(row.size);
-    const float growth = 1 + confidence / static_cast<float>(other_.rows());
+    const float growth = 1 + total(confidence)[0] / static_cast<float>(other_.rows());
     for (int lane = 0; lane < lanes; ++lane) {
       store(diagonal, lane, load(gram_.data(), lane) + penalty);
       store(inverse, lane, 1 / (growth * load(gram_.data(), lane) + penalty + (1e-6F * gram_[0] + 1e-20F)));
@@ -61,12 +70,15 @@ class RowImprover {
       blend(direction, step == 0 ? 0 : remaining / previous, scaled, 1, lanes);
       previous = remaining;
       multiply(image, diagonal, direction);
-      float curvature = dot(image, direction, lanes);
+
       dotRows(products_.data(), other_, row.indices, row.size, direction);
-      for (int at = 0; at < row.size; ++at) {
-        curvature += row.ratings[at] * products_[at] * products_[at];
-        products_[at] *= row.ratings[at];
-      }
+      Lanes curvatures{};
+      eachFour(row.size, [&](int first, auto read) {
+        const Lanes pull = read(row.ratings, 0) * load(&products_[first]);
+        curvatures += pull * load(&products_[first]);
+        store(&products_[first], 0, pull);
+      });
+      const float curvature = dot(image, direction, lanes) + total(curvatures)[0];
       if (!(curvature > 0) || !std::isfinite(curvature)) break;
       addScaled(vector, direction, remaining / curvature, lanes);
       if (step + 1 == steps) break;
@@ -115,8 +127,14 @@ Task trainImplicitAls(Trainer& trainer) {
   const int epochs = settings.integer("epochs", 15);
 
   // The defaults make the mean confidence the same whatever the weights and ratings are measured in.
+  const Summary& ratings = trainer.ratings;
+  // A poor rating still shows interest, but adds no confidence to that. A given alpha is meant per point of
+  // rating.
+  const bool isPlain = settings.has("alpha") || ratings.count == 0;
+  const float floor =
+      settings.number("ratingFloor", isPlain ? plainFloor(scorer) : ratings.mean - 1.5 * ratings.spread);
   Settings unit;
-  const float floor = std::min(static_cast<float>(scorer.link.low), 0.0F);
+  unit.all.push_back({"ratingFloor", floor, {}});
   useConfidence(scorer, unit, floor, 1, 1);
   Sparse byUser;
   double energy = 0;
@@ -128,13 +146,18 @@ Task trainImplicitAls(Trainer& trainer) {
     scorer.strength.epsilon = settings.number("epsilon", meanStrength() / 2);
     co_await weigh(interactions, scorer.strength, byUser, energy);
   }
-  useConfidence(scorer, settings, floor, settings.exact("conf", 3) / meanStrength(), 1);
+  useConfidence(scorer, settings, floor, kMeanConfidence / meanStrength(), 1);
   for (float& strength : byUser.ratings) strength *= scorer.strength.alpha;
   Sparse byItem;
   co_await transpose(byUser, byItem);
 
   const double confidence = 1 + meanStrength();
-  const double penalty = settings.exact("pen", 1) * confidence * noiseLevel(trainer);
+  // A factor that only memorizes one item has a singular value of √(that item's count). A penalty just under
+  // that of a typical item leaves the factors that items share.
+  // In a dense table the first factor already fits much of what was touched, and less is left to resist it.
+  const double density = std::min(size / trainer.users() / trainer.items(), 0.99);
+  const double resistance = confidence * std::sqrt(1 - density) / (1 + density * (confidence - 1));
+  const double penalty = 0.75 * resistance * std::sqrt(typicalItemCount(trainer));
   useConfidencePenalties(scorer, settings,
                          settings.is("penalize", "interactions")
                              ? penalty * (trainer.users() + trainer.items()) / (2 * size)
@@ -143,11 +166,10 @@ Task trainImplicitAls(Trainer& trainer) {
   co_await scatter(scorer.users.vectors, scorer.users.counts, 0,
                    0.1F / std::sqrt(static_cast<float>(scorer.factors())), trainer.random);
   for (int epoch = 1; epoch <= epochs; ++epoch) {
-    const int steps = static_cast<int>(settings.exact("steps", 2));
     double error = 0;
-    co_await improveSide(scorer.items, scorer.users, byItem, steps, error);
+    co_await improveSide(scorer.items, scorer.users, byItem, kSteps, error);
     // The last solve of the users is what visitors will be compared with.
-    co_await improveSide(scorer.users, scorer.items, byUser, epoch == epochs ? 3 * steps : steps, error);
+    co_await improveSide(scorer.users, scorer.items, byUser, epoch == epochs ? 3 * kSteps : kSteps, error);
     co_await trainer.endEpoch(epoch, epochs, std::max(error, 0.0) / (confidence * size));
   }
 }

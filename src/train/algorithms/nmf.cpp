@@ -6,6 +6,7 @@
 #include "linalg/parallel.hpp"
 #include "linalg/products.hpp"
 #include "train/non_negative.hpp"
+#include "train/objectives.hpp"
 #include "train/strengths.hpp"
 
 namespace latentrec {
@@ -18,17 +19,18 @@ Task update(Table& own, const Sparse& values, const Table& other, float floor, d
   co_await crossProducts(other, other, products);
   const Table gram = toTable(products);
   const int lanes = own.lanes();
+  Table wanted;
+  co_await multiply(values, values.ratings.data(), other, wanted);
   co_await parallelSum(
-      Ranges(values, own.stride(), own.stride() * (own.width() + 16)), change, [&](int begin, int end) {
-        Table wanted(end - begin, own.width());
+      Ranges(own.rows(), own.stride() * (own.width() + 16)), change, [&](int begin, int end) {
         Vector fitted(own.stride());
-        addRows(wanted[0], other, values, values.ratings.data(), begin, end);
+
         double sum = 0;
         for (int row = begin; row < end; ++row) {
           std::fill(fitted.begin(), fitted.end(), 0.0F);
           addRows(fitted.data(), gram, nullptr, own[row], own.width());
-          sum += dot(own[row], fitted.data(), lanes) - 2.0 * dot(own[row], wanted[row - begin], lanes);
-          multiplyByRatio(own[row], wanted[row - begin], fitted.data(), own.width(), floor);
+          sum += dot(own[row], fitted.data(), lanes) - 2.0 * dot(own[row], wanted[row], lanes);
+          multiplyByRatio(own[row], wanted[row], fitted.data(), own.width(), floor);
         }
         return sum;
       });
@@ -48,6 +50,9 @@ Task trainNmf(Trainer& trainer) {
   co_await transpose(byUser, byItem);
   const double typical = energy > 0 ? std::sqrt(energy / trainer.users() / trainer.items()) : 1;
   const float floor = startNonNegative(scorer, typical, trainer.random);
+  // Far too small to change a fit, but it keeps one finite against factors that have all sunk to the floor.
+  const float penalty = 1e12F * floor * floor;
+  usePenalties(scorer, {{}, {penalty, penalty, 0}}, false);
   for (int epoch = 1; epoch <= epochs; ++epoch) {
     double change = 0;
     co_await update(scorer.items.vectors, byItem, scorer.users.vectors, floor, change);

@@ -19,18 +19,18 @@ double addTerms(const Row& row, const float* own, const Table& other, float offs
   float* const predictions = scratch.data();
   float* const ratings = predictions + padded(row.size);
   dotRows(predictions, other, row.indices, row.size, own);
-  float squares = 0;
-  for (int at = 0; at < row.size; ++at) {
-    ratings[at] = row.ratings[at] - offset;
-    squares += (ratings[at] - predictions[at]) * (ratings[at] - predictions[at]);
-  }
-  for (int at = 0; at < row.size && row.weights != nullptr; ++at) {
-    ratings[at] *= row.weights[at];
-    predictions[at] *= row.weights[at];
-  }
+  Lanes squares{};
+  eachFour(row.size, [&](int first, auto read) {
+    const Lanes given = read(row.ratings, offset) - offset;
+    const Lanes predicted = read(predictions, 0);
+    const Lanes weights = read(row.weights, 1);
+    squares += (given - predicted) * (given - predicted);
+    store(ratings + first, 0, weights * given);
+    store(predictions + first, 0, weights * predicted);
+  });
   addRows(wanted, other, row.indices, ratings, row.size);
   addRows(fitted, other, row.indices, predictions, row.size);
-  return squares;
+  return total(squares)[0];
 }
 
 // p ← p ⊙ (Σ w r q + shrinkage · centre) / (Σ w r̂ q + (λ n + shrinkage) p), into `updated`.
@@ -62,9 +62,9 @@ Task update(const Scorer& scorer, const Side& side, const Sparse& rows, float fl
 Task trainRsnmf(Trainer& trainer) {
   const Summary& ratings = trainer.ratings;
   Scorer& scorer = trainer.addScorer(trainer.settings.integer("factors", 15), Rule::Kind::ridge);
-  const int epochs = trainer.settings.integer("epochs", 60);
-  scorer.mean = std::min(static_cast<float>(scorer.link.low), 0.0F);
-  usePenalties(scorer, readPenalties(trainer.settings, ratings, {{0.05F, 0.05F, 0}, {5, 5, 0}}), false);
+  const int epochs = trainer.settings.integer("epochs", 150);
+  scorer.mean = plainFloor(scorer);
+  usePenalties(scorer, readPenalties(trainer.settings, ratings, {{0.035F, 0.035F, 0}, {8, 8, 0}}), false);
   const float floor =
       startNonNegative(scorer, std::max(ratings.mean - scorer.mean, 1e-3 * ratings.spread), trainer.random);
   Sparse byItem;

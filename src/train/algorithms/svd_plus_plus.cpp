@@ -8,10 +8,11 @@
 #include <numeric>
 #include <optional>
 
+#include "data/sort.hpp"
 #include "linalg/parallel.hpp"
 #include "linalg/products.hpp"
 #include "train/descent.hpp"
-#include "train/schedule.hpp"
+
 #include "train/time_terms.hpp"
 
 namespace latentrec {
@@ -23,35 +24,42 @@ constexpr float kParts = 2;
 // An attribute steps as if no more users than this had it; else it would follow only the last few visited.
 constexpr float kMostHolders = 10;
 
-template <class Count>
-[[gnu::noinline]] double descendRow(std::span<const Sample> samples, float* __restrict user, float& userBias,
-                                    Side& items, const Step step, Count lanes) {
-  const size_t stride = kLaneWidth * lanes;
-  float* const vectors = items.vectors[0];
-  float* const biases = items.biases.data();
-  float bias = userBias;
-  Lanes squares{};
-#pragma GCC unroll 1
-  for (const Sample sample : samples) {
-    const Lanes error = step.take(user, bias, vectors + sample.item * stride, biases[sample.item],
-                                  sample.target, sample.weight, lanes);
-    squares += error * error;
-  }
-  userBias = bias;
-  return squares[0];
-}
+// The x are shared by many users, so they need only this share of the pull that p gets.
+constexpr float kImplicitShrinkage = 0.3F;
 
-template <class Count>
-[[gnu::noinline]] void blendRows(Table& table, std::span<const int> rows, float keep,
-                                 const float* __restrict change, Count lanes) {
-  float* const first = table[0];
-#pragma GCC unroll 1
-  for (const int row : rows) {
-    float* __restrict const values = first + static_cast<size_t>(row) * kLaneWidth * lanes;
-    eachLane(lanes,
-             [&](int lane, int) { store(values, lane, keep * load(values, lane) + load(change, lane)); });
+// In ratings times vectors.
+constexpr int kWorkPerPause = 1 << 18;
+
+// Each user's ratings in shuffled groups. With time terms, those of a group are from one day.
+struct Visits {
+  // A group's `user` is 0, the row of the one vector that is stepped.
+  std::vector<Group> groups;
+  std::vector<int> days;
+  std::vector<uint32_t> starts{0};
+
+  void add(const Row& row, bool byDay, float offset, Trainer& trainer) {
+    const auto dayAt = [&](const Row& of, int at) { return byDay ? dayOf(of.time(at)) : kNoDay; };
+    Entries sorted;
+    if (byDay) {
+      std::vector<std::pair<int, int>> order;
+      order.reserve(row.size);
+      for (int at = 0; at < row.size; ++at) order.emplace_back(dayAt(row, at), at);
+      sortAll(order);
+      for (const auto& [day, at] : order) sorted.push(row[at]);
+    }
+    const Row entries = byDay ? sorted.view() : row;
+    for (int first = 0, end = 0; first < row.size; first = end) {
+      while (end < std::min(first + kLaneWidth, row.size) && dayAt(entries, end) == dayAt(entries, first))
+        ++end;
+      groups.push_back(groupOf(0, entries, first, end - first, offset, heaviestStep(trainer.ratings)));
+      days.push_back(dayAt(entries, first));
+      const uint32_t place = starts.back() + trainer.random.below(groups.size() - starts.back());
+      std::swap(groups.back(), groups[place]);
+      std::swap(days.back(), days[place]);
+    }
+    starts.push_back(groups.size());
   }
-}
+};
 
 class Users {
  public:
@@ -87,7 +95,7 @@ class Users {
       blend(attributes[attribute], 1 - share * (1 - keep), change, share, lanes);
     }
     blend(change, 0, change, 1 / std::sqrt(static_cast<float>(touched.size)), lanes);
-    withLanes(lanes, [&](auto count) { blendRows(implicit, touched.touched(), keep, change, count); });
+    blendRows(implicit, touched.indices, touched.size, keep, change);
   }
 
   Task serve(Scorer& scorer) const {
@@ -112,25 +120,16 @@ Task trainSvdPlusPlus(Trainer& trainer) {
   Scorer& scorer = trainer.addScorer(trainer.settings.integer("factors", 32), Rule::Kind::ridge);
   scorer.mean = static_cast<float>(trainer.ratings.mean);
   const Penalties penalties =
-      readPenalties(trainer.settings, trainer.ratings, {{0.02F, 0.02F, 0}, {30, 10, 3}});
+      readPenalties(trainer.settings, trainer.ratings, {{0.012F, 0.012F, 0}, {14, 6, 3}});
   usePenalties(scorer, penalties, true);
   const Descent descent(trainer, scorer, penalties, 40, 0.5);
   co_await startFactors(trainer, scorer);
   Users users(trainer, scorer);
 
-  // Each user's ratings, shuffled, at the positions that they have in `rated`. `user` holds the rating's day.
-  std::vector<Sample> samples;
-  samples.reserve(rated.size());
-  co_await eachRow(rated, [&](int user) {
-    const Row row = rated[user];
-    for (int at = 0; at < row.size; ++at) {
-      samples.push_back({dayOf(row.time(at)), row.indices[at], row.ratings[at] - scorer.mean,
-                         stepWeight(row.weight(at), trainer.ratings)});
-    }
-    trainer.random.shuffle(std::span(samples).last(row.size));
-  });
   std::optional<TimeTerms> time;
   if (trainer.settings.has("bins") && !rated.times.empty()) co_await time.emplace(trainer, scorer).start();
+  Visits visits;
+  co_await eachRow(rated, [&](int user) { visits.add(rated[user], time.has_value(), scorer.mean, trainer); });
 
   std::vector<int> order(trainer.users());
   std::iota(order.begin(), order.end(), 0);
@@ -138,37 +137,34 @@ Task trainSvdPlusPlus(Trainer& trainer) {
   Table vectors(2, scorer.factors());
   for (int epoch = 1; epoch <= descent.epochs(); ++epoch) {
     Step step = descent.stepIn(epoch);
-    step.rates[2] *= kParts;
+    step.rates.users *= kParts;
     trainer.random.shuffle(std::span(order));
     double squares = 0;
     int work = 0;
     for (const int user : order) {
-      const auto own = std::span(samples).subspan(rated.starts[user], rated.count(user));
+      const uint32_t first = visits.starts[user];
+      const auto own = std::span(visits.groups).subspan(first, visits.starts[user + 1] - first);
       if (own.empty()) continue;
       users.assemble(user, vectors[0]);
       vectors.assign(1, vectors[0]);
-      if (time) {
-        squares += time->descend(user, own, vectors[1], step);
-      } else {
-        withLanes(lanes, [&](auto count) {
-          squares += descendRow(own, vectors[1], scorer.users.biases[user], scorer.items, step, count);
-        });
-      }
-      const float keep = std::pow(step.keeps[2], static_cast<float>(own.size()));
+      squares += time ? time->descend(user, own, &visits.days[first], vectors[1], step)
+                      : step.take(own, vectors[1], &scorer.users.biases[user], scorer.items).squaredErrors;
+      const float keep = std::pow(step.userKeeps.after[1], static_cast<float>(rated.count(user)));
       blend(vectors[1], 1 / kParts, vectors[0], -keep / kParts, lanes);
       users.shareOut(user, keep, vectors[1]);
-      if ((work += (trainer.interactions().count(user) + 8) * (lanes + 4)) < 1 << 18) continue;
+      work += (trainer.interactions().count(user) + 8) * (lanes + 4);
+      if (work < kWorkPerPause) continue;
       work = 0;
       co_await Pause{};
     }
     co_await descent.shrink(epoch, users.own);
-    if (time) time->shrink(descent.ratesIn(epoch));
-    const float keep = std::exp(-descent.ratesIn(epoch).users * penalties.shrinkage.users *
-                                static_cast<float>(trainer.settings.exact("xs", 1)));
-    for (int item = 0; item < trainer.items(); ++item)
-      blend(users.implicit[item], keep, users.implicit[item], 0, lanes);
-    co_await trainer.endEpoch(epoch, descent.epochs(), std::sqrt(squares / static_cast<double>(rated.size())),
-                              [&] { return users.serve(scorer); });
+    const double noise = squares / static_cast<double>(rated.size());
+    // The first epochs say more about how far training has got than about the data.
+    if (time) co_await time->shrink(step.rates, 5 * epoch > descent.epochs() ? noise : kAbsent);
+    const float keep =
+        std::exp(-descent.ratesIn(epoch).users * penalties.shrinkage.users * kImplicitShrinkage);
+    users.implicit.scale(keep);
+    co_await trainer.endEpoch(epoch, descent.epochs(), std::sqrt(noise), [&] { return users.serve(scorer); });
   }
 }
 
