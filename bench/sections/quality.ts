@@ -89,7 +89,7 @@ const shipped = (data: DataFolder): Case => ({
     const split = data.split('ml-100k');
     const file = { users: false, precision: 'int8' } as const;
     using exact = await train(split.training);
-    using small = (await load(exact.save(file))) as Trained;
+    using small = await load<number, number>(exact.save(file));
     using complete = await train(data.whole('ml-100k'));
     const [ndcg, rmse] = (['ndcg', 'rmse'] as const).map((metric) => ({
       exact: heldOutAsVisitors(exact, split, metric),

@@ -1,4 +1,4 @@
-import { cp, rm } from 'node:fs/promises';
+import { cp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, context } from 'esbuild';
@@ -6,10 +6,28 @@ import { build, context } from 'esbuild';
 const web = fileURLToPath(new URL('..', import.meta.url));
 const copied = ['index.html', 'icon.svg', 'data'];
 
+/** The project's own notices, then the licence of every package that `inputs` are files of. */
+async function licences(inputs) {
+  const packages = new Set(inputs.flatMap((path) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
+  const sections = [
+    ['latentrec', '../LICENSE'],
+    ['Inside latentrec', '../NOTICE'],
+  ];
+  for (const folder of [...packages].sort()) {
+    const file = (await readdir(join(web, folder))).find((name) => /^licen[cs]e/i.test(name));
+    if (!file) throw new Error(`${folder} has no licence file to ship with the demo.`);
+    sections.push([folder.replace(/.*node_modules\//, ''), join(folder, file)]);
+  }
+  const texts = sections.map(
+    async ([name, path]) => `===== ${name}\n\n${await readFile(join(web, path), 'utf8')}`,
+  );
+  return (await Promise.all(texts)).join('\n\n');
+}
+
 /** Replaces `folder` with the demo. Every address in it is relative, so it can be served from any path. */
 export async function buildSite(folder = join(web, 'dist')) {
   await rm(folder, { recursive: true, force: true });
-  await build({
+  const { metafile } = await build({
     absWorkingDir: web,
     entryPoints: { main: 'src/main.tsx', worker: 'src/training/worker.ts', style: 'src/styles/index.css' },
     outdir: folder,
@@ -19,7 +37,9 @@ export async function buildSite(folder = join(web, 'dist')) {
     format: 'esm',
     target: 'es2022',
     loader: { '.woff2': 'file' },
+    metafile: true,
   });
+  await writeFile(join(folder, 'licences.txt'), await licences(Object.keys(metafile.inputs)));
   await Promise.all(copied.map((name) => cp(join(web, name), join(folder, name), { recursive: true })));
   return folder;
 }
