@@ -143,3 +143,50 @@ test('five clicks give a visitor a better list than none', async () => {
     );
   assertBelow(quality(0), quality(5));
 });
+
+test('tables of low rank, wider than the decomposition, train and keep their groups apart', async () => {
+  const rows = Array.from({ length: 1000 }, (_, at) => ({ user: Math.floor(at / 5), item: at % 200 }));
+  for (const options of [{}, { algorithm: 'svd', fill: 'zero', factors: 64 }]) {
+    const model = await train(rows, options);
+    assert.equal(model.singularValues.length, 40);
+    assert.deepEqual(itemsOf(model.recommend([{ item: 5 }], { count: 4 })).sort(), [6, 7, 8, 9]);
+  }
+});
+
+/** Each user buys four of the eight items in one category. */
+function shop(categories, buyers, quantity) {
+  return Array.from({ length: 4 * categories * buyers }, (_, at) => {
+    const user = Math.floor(at / 4);
+    const buyer = Math.floor(user / categories);
+    const item = 8 * (user % categories) + ((buyer + (at % 4) * (1 + 2 * ((buyer >> 3) % 4))) % 8);
+    return { user, item, rating: quantity?.(at) };
+  });
+}
+
+test('a shop with more categories than the usual factors gets more of them', async () => {
+  const rows = shop(200, 32);
+  const model = await train(rows);
+  assertBelow(128, model.options.factors);
+  for (let category = 0; category < 200; category++) {
+    assert.equal(Math.floor(model.recommend([{ item: 8 * category }])[0].item / 8), category);
+  }
+  assert.deepEqual((await train(rows, model.options)).save({ users: true }), model.save({ users: true }));
+});
+
+test('small quantities passed as ratings are not dislikes', async () => {
+  for (const quantities of [
+    [1, 1, 2],
+    [1, 1, 1, 1, 2, 2, 3],
+  ]) {
+    const model = await train(shop(6, 32, (at) => quantities[at % quantities.length]));
+    for (const { item } of model.recommend([{ item: 0, rating: 1 }], { count: 3 })) assertBelow(item, 8);
+  }
+});
+
+test('one huge weight spoils no other prediction', async () => {
+  const rows = RATINGS.slice(0, 10_000);
+  for (const algorithm of ['auto', 'baseline', 'mf', 'rsnmf']) {
+    const errorOf = async (data) => (await evaluate(await train(data, { algorithm }), rows)).rmse;
+    assertBelow(await errorOf([{ ...rows[0], weight: 1e6 }, ...rows.slice(1)]), 1.05 * (await errorOf(rows)));
+  }
+});

@@ -76,10 +76,11 @@ for (const options of METHODS.filter(predicts)) {
   test(`${nameOf(options)}: with no attributes, new users and items are predicted about as well as by the mean`, async () => {
     for (const field of ['user', 'item']) {
       const parts = partition(TASTES, (row) => row[field] < 10);
-      const average = mean(parts.training.map(({ rating }) => rating));
+      // The mean over all pairs. That of the ratings is higher, because people mostly rate what they like.
+      const average = 3;
       assertBelow(
         await rmseOf(parts, options),
-        1.1 * rms(parts.testing.map(({ rating }) => rating - average)),
+        1.02 * rms(parts.testing.map(({ rating }) => rating - average)),
         field,
       );
     }

@@ -151,5 +151,7 @@ for (const algorithm of ['auto', 'time-svd++', 'implicit-als']) {
     for (const other of ballast) other.dispose();
     assertBelow(10, failures, 'updates that failed');
     assertSameModel(model, after);
+    // Its pieces lie all over the heap, and would leave the next test no large gap.
+    model.dispose();
   });
 }

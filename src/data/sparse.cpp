@@ -62,7 +62,7 @@ Task mergeRepeats(Sparse& matrix) {
     }
     for (int at = 0; at < matrix.count(row);) {
       Entry entry = matrix[row][at];
-      while (++at < matrix.count(row) && touched[at] == entry.index) entry.absorb(matrix[row][at]);
+      for (++at; at < matrix.count(row) && touched[at] == entry.index; ++at) entry.absorb(matrix[row][at]);
       if (entry.weight != 1) matrix.weights.resize(matrix.size(), 1);
       matrix.set(size++, entry);
     }

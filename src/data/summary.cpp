@@ -32,7 +32,7 @@ Task summarize(const Sparse& entries, Summary& summary) {
         part.heaviest = row.weight(at);
       partSum += rating - origin;
       partSquares += (rating - origin) * (rating - origin);
-      partWeights += row.weight(at);
+      if (row.weights != nullptr) partWeights += std::log(row.weights[at]);
       ++part.count;
     }
     summary = part;
@@ -44,7 +44,7 @@ Task summarize(const Sparse& entries, Summary& summary) {
   const double variance = squares / count - (sum / count) * (sum / count);
   summary.mean = origin + sum / count;
   summary.spread = variance > 1e-24 ? std::sqrt(variance) : std::max(std::abs(summary.mean) / 4, 0.25);
-  summary.meanWeight = weights / count;
+  summary.typicalWeight = std::exp(static_cast<float>(weights / count));
   summary.support = count / (entries.rows() + entries.columns);
 }
 

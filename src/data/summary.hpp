@@ -12,7 +12,8 @@ struct Summary {
   float high = 0;
   // The standard deviation; where that is zero, a stand-in of the ratings' own size.
   double spread = 1;
-  double meanWeight = 1;
+  // The geometric mean, which one huge weight cannot move.
+  double typicalWeight = 1;
   float heaviest = 1;
   // Ratings per user or item: how much evidence there is for each vector.
   double support = 1;

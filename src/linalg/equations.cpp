@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "linalg/products.hpp"
 
@@ -37,6 +38,12 @@ void NormalEquations::add(const Table& rows, const int* indices, const float* we
   const int lanes = rows.lanes();
   addRows(right_.data(), rows, indices, targets, count);
   int gathered = 0;
+  if (width == 0 && size_ == 1) {
+    // A bias alone has nothing to gather.
+    right_[0] += std::accumulate(targets, targets + count, 0.0F);
+    matrix_[0][0] += std::accumulate(weights, weights + count, 0.0F);
+    return;
+  }
   for (int term = 0; term < count; ++term) {
     if (size_ > width) right_[width] += targets[term];
     if (weights[term] > 0) {

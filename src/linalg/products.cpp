@@ -113,6 +113,17 @@ void dotRows(float* out, const Table& table, const int* indices, int count, cons
   }
 }
 
+Vector columnDots(const Table& a, const Table& b) {
+  Vector sums(a.stride());
+  for (int row = 0; row < a.rows(); ++row) {
+    for (int lane = 0; lane < a.lanes(); ++lane) {
+      store(sums.data(), lane, load(sums.data(), lane) + load(a[row], lane) * load(b[row], lane));
+    }
+  }
+  sums.resize(a.width());
+  return sums;
+}
+
 void addCrossProducts(Table& out, const Table& left, const Table& right, int begin, int end) {
   constexpr int kRowsInCache = 64;
   for (; begin < end; begin += kRowsInCache) {
@@ -130,7 +141,7 @@ void addCrossProducts(Table& out, const Table& left, const Table& right, int beg
 Task multiply(const Sparse& matrix, const float* values, const Table& table, Table& out) {
   if (out.rows() != matrix.rows() || out.width() != table.width()) {
     out = Table();
-    out = Table(matrix.rows(), table.width());
+    out = Table::unset(matrix.rows(), table.width());
   }
   // A table too large for the cache is taken a band of rows at a time, as long as the matrix's rows have
   // enough entries in each band to be worth another visit. Within a band, it is taken a panel of columns at a
@@ -167,7 +178,7 @@ Task multiply(const Sparse& matrix, const float* values, const Table& table, Tab
 }
 
 Task transform(Table& table, Table small) {
-  Table resized(table.width() == small.width() ? 0 : table.rows(), small.width());
+  Table resized = Table::unset(table.width() == small.width() ? 0 : table.rows(), small.width());
   Table& out = table.width() == small.width() ? table : resized;
   co_await parallelFor(Ranges(table.rows(), table.stride() * small.stride()), [&](int begin, int end) {
     constexpr int kRowsInCache = 16;

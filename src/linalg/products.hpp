@@ -24,6 +24,9 @@ void blendRows(Table& table, const int* indices, int count, float keep, const fl
 // vectors.
 void dotRows(float* out, const Table& table, const int* indices, int count, const float* vector);
 
+// The dot product of each column of `a` with the same column of `b`.
+Vector columnDots(const Table& a, const Table& b);
+
 // out += left[begin:end]ᵀ right[begin:end], where `out` has `left.stride()` rows.
 // When both are one table, only the upper triangle is complete.
 void addCrossProducts(Table& out, const Table& left, const Table& right, int begin, int end);

@@ -3,6 +3,7 @@
 #include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
 #include "linalg/parallel.hpp"
 
@@ -13,16 +14,18 @@ namespace {
 constexpr double kSmallestValue = 1e-3;
 
 // Replaces the Gram matrix of some columns by the triangle that makes them orthonormal, and returns its
-// smallest pivot, which is near 1 for columns that were nearly orthogonal. Dependent columns stay short.
+// smallest pivot, which is near 1 for columns that were nearly orthogonal. The diagonal is raised by more
+// than the matrix's rounding error (Fukaya et al., 2020), so dependent columns come out short instead of
+// blowing up.
 double inverseRoot(Matrix& gram) {
-  constexpr double kFloor = 1e-5;
+  constexpr double kShift = 2e-5;
   const Eigen::Index size = gram.rows();
   Matrix triangle = Matrix::Zero(size, size);
   double smallest = 1;
   for (Eigen::Index column = 0; column < size; ++column) {
     const double squaredNorm = gram(column, column);
     if (!(squaredNorm > 1e-30)) continue;
-    double rest = squaredNorm;
+    double rest = (1 + kShift) * squaredNorm;
     triangle(column, column) = 1;
     for (Eigen::Index earlier = 0; earlier < column; ++earlier) {
       const auto direction = triangle.col(earlier).head(earlier + 1);
@@ -31,7 +34,7 @@ double inverseRoot(Matrix& gram) {
       rest -= overlap * overlap;
     }
     smallest = std::min(smallest, rest / squaredNorm);
-    triangle.col(column) /= std::sqrt(std::max(rest, kFloor * squaredNorm));
+    triangle.col(column) *= rest > kShift / 2 * squaredNorm ? 1 / std::sqrt(rest) : 0;
   }
   gram.swap(triangle);
   return smallest;
@@ -47,18 +50,6 @@ Task orthonormalize(Table& basis, double smallestPivot) {
     co_await transform(basis, toTable(gram));
     if (pivot >= smallestPivot) break;
   }
-}
-
-// The dot product of each column of `a` with the same column of `b`.
-Vector columnDots(const Table& a, const Table& b) {
-  Vector sums(a.stride());
-  for (int row = 0; row < a.rows(); ++row) {
-    for (int lane = 0; lane < a.lanes(); ++lane) {
-      store(sums.data(), lane, load(sums.data(), lane) + load(a[row], lane) * load(b[row], lane));
-    }
-  }
-  sums.resize(a.width());
-  return sums;
 }
 
 }  // namespace
@@ -144,6 +135,8 @@ Task truncatedSvd(const Operator& matrix, int rank, int passes, Random& random, 
   co_await Pause{};
   const Eigen::VectorXd squares = diagonalize(rotation);
   co_await Pause{};
+  if (!squares.allFinite())
+    throw std::range_error("The ratings or weights span too wide a range to decompose.");
   result.values.clear();
   for (int kept = 0; kept < std::min<Eigen::Index>(rank, squares.size()); ++kept) {
     if (!(squares[kept] > kSmallestValue * kSmallestValue * squares[0]) || squares[kept] < 1e-30) break;

@@ -11,7 +11,19 @@ Table::Table(const Table&) = default;
 Table& Table::operator=(const Table&) = default;
 Table::~Table() = default;
 
+Table Table::unset(int rows, int width) {
+  Table table(0, width);
+  table.reshape(rows);
+  return table;
+}
+
 void Table::resize(int rows) {
+  const int kept = std::min(rows, rows_);
+  reshape(rows);
+  std::fill((*this)[kept], (*this)[rows], 0.0F);
+}
+
+void Table::reshape(int rows) {
   const uint64_t size = static_cast<uint64_t>(rows) * stride();
   if (size > values_.max_size()) throw std::bad_alloc();
   values_.resize(size);

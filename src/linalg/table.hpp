@@ -20,6 +20,8 @@ struct LineAllocator {
     return static_cast<Element*>(::operator new(count * sizeof(Element), kLine));
   }
   void deallocate(Element* elements, size_t /*count*/) { ::operator delete(elements, kLine); }
+  // Leaves new elements unset, so that memory is not touched before it is used.
+  void construct(Element* /*element*/) {}
   bool operator==(const LineAllocator&) const = default;
 };
 
@@ -33,6 +35,10 @@ class Table {
   Table& operator=(const Table&);
   Table& operator=(Table&&) noexcept = default;
   ~Table();
+
+  // For a large table that is about to be written, padding included, a piece at a time. Clearing it all at
+  // once would be a long task.
+  static Table unset(int rows, int width);
 
   int rows() const { return rows_; }
   int width() const { return width_; }
@@ -62,6 +68,8 @@ class Table {
   float largestMagnitude() const;
 
  private:
+  void reshape(int rows);
+
   int rows_ = 0;
   int width_ = 0;
   std::vector<float, LineAllocator<float>> values_;

@@ -137,6 +137,7 @@ void visit(Archive& archive, Rule& rule) {
   archive.number("mostCount", rule.mostCount);
   archive.list("padding", rule.padding);
   archive.table("attributes", rule.attributes, -1, false);
+  archive.table("emptyRow", rule.emptyRow, -1, false);
   archive.table("gram", rule.gram, -1, false);
 }
 

@@ -45,6 +45,9 @@ void check(const Side& side, int rows, int factors) {
     require(std::ssize(*vector) == padded(factors + 1) && isFinite(*vector), "rule");
   }
   require(hasWidthOrNone(rule.attributes, factors + 1), "attributes");
+  require(hasWidthOrNone(rule.emptyRow, factors + 1) &&
+              (rule.emptyRow.empty() || rule.emptyRow.rows() == rule.attributes.rows() + 1),
+          "emptyRow");
   require(hasWidthOrNone(rule.gram, factors) && rule.gram.rows() == rule.gram.width(), "gram");
 }
 

@@ -36,7 +36,11 @@ const Vector& FoldIn::solve(const Row& row, const Row& attributes, int stored) {
   timeTerms_.clear();
   constant_ = 0;
   penalized_ = 0;
-  if (rule_.kind == Kind::ridge) {
+  if (row.size == 0 && !rule_.emptyRow.empty()) {
+    std::copy_n(rule_.emptyRow[rule_.attributes.rows()], factors_ + 1, solution_.data());
+    if (!rule_.attributes.empty())
+      addRows(solution_.data(), rule_.emptyRow, attributes.indices, nullptr, attributes.size);
+  } else if (rule_.kind == Kind::ridge) {
     fitRatings(row, attributes, stored);
   } else if (rule_.kind == Kind::count) {
     solution_[factors_] = isUser_ ? 0 : static_cast<float>(row.size);

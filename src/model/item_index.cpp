@@ -61,7 +61,7 @@ ItemIndex::ItemIndex(const Scorer& scorer, std::vector<int> items)
 
   panels_.resize((items_.size() + kPanelItems - 1) / kPanelItems, {0, kLowest});
   biases_.assign(panels_.size() * kPanelItems, kLowest);
-  values_.resize(biases_.size() * 2 * pairs_);
+  values_.resize(biases_.size() * 2 * pairs_, 0);
   for (size_t at = 0; at < order.size(); ++at) {
     const int item = items_[at] = static_cast<int>(order[at] & UINT32_MAX);
     Panel& panel = panels_[at / kPanelItems];

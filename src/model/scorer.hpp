@@ -58,6 +58,9 @@ struct Rule {
   Vector padding;
   // What each attribute adds to the prior mean.
   Table attributes;
+  // If not empty, a row with no interactions at all is instead the last of these plus one for each of its
+  // attributes.
+  Table emptyRow;
   // Σ z zᵀ over the whole other side, for the kinds that fit the whole row.
   Table gram;
 };

@@ -9,6 +9,10 @@
 namespace latentrec {
 namespace {
 
+// With this many raters a late item is as well placed as it will be, and folding it in again for each
+// further one would make an update cost more than its own rows.
+constexpr int kRatersToSettle = 2000;
+
 // Changes a model, and takes every change back unless it is committed. Taking back allocates nothing.
 class Transaction {
  public:
@@ -142,7 +146,7 @@ void Model::update(const Batch& batch, int users, int items) {
     for (int at = 0; at < row.size; ++at) {
       const int item = row.indices[at];
       if (!std::binary_search(before.begin(), before.end(), item)) transaction.countInteraction(item);
-      if (!isLate(item)) continue;
+      if (!isLate(item) || raters[item].size >= kRatersToSettle) continue;
       Entry rater = row[at];
       rater.index = user;
       addedRaters[item].push(rater);

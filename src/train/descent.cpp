@@ -37,9 +37,9 @@ Descent::Descent(Trainer& trainer, Scorer& scorer, const Penalties& penalties, i
       epochs_(trainer.settings.integer("epochs", defaultEpochs(trainer, epochs))),
       annealing_(trainer.settings.number("annealing", trainer.settings.hasRates("learningRate") ? 0 : 0.95)) {
   const Summary& ratings = trainer.ratings;
-  const double rate = std::min(travel / std::min(epochs_, 2 * epochs), 0.05) / ratings.meanWeight;
+  const double rate = std::min(travel / std::min(epochs_, 2 * epochs), 0.05) / ratings.typicalWeight;
   const double forFactors = std::min(rate / ratings.spread, stableRate(ratings, scorer.mean));
-  rates_ = trainer.settings.rates("learningRate", forFactors, forFactors, 0.025 / ratings.meanWeight);
+  rates_ = trainer.settings.rates("learningRate", forFactors, forFactors, 0.025 / ratings.typicalWeight);
   if (!scorer.users.rule.isBiased) rates_.biases = 0;
 }
 

@@ -30,7 +30,7 @@ struct Group {
 
 // The largest weight that a step takes in full; a larger one would overshoot.
 inline float heaviestStep(const Summary& ratings) {
-  return std::min(ratings.heaviest, static_cast<float>(5 * ratings.meanWeight));
+  return std::min(ratings.heaviest, static_cast<float>(5 * ratings.typicalWeight));
 }
 
 // The `size` entries of `row` from `first` on. A target is a rating less `offset`.

@@ -16,9 +16,9 @@ Penalties readPenalties(Settings& settings, const Summary& ratings, const Penalt
   // A factor is about the square root of a rating in size, so its penalty grows with the spread; a bias's
   // does not.
   const auto read = [&](const char* name, const Rates& rates, double forFactors, double forBiases) {
-    forFactors *= ratings.spread * ratings.meanWeight;
+    forFactors *= ratings.spread * ratings.typicalWeight;
     return settings.rates(name, rates.users * forFactors, rates.items * forFactors,
-                          rates.biases * forBiases * ratings.meanWeight);
+                          rates.biases * forBiases * ratings.typicalWeight);
   };
   const double shrinks = settings.hasRates("regularization") ? 0 : 1;
   return {read("regularization", defaults.regularization, sparsity, 1),

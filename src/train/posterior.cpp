@@ -24,7 +24,7 @@ struct Posterior::Workspace {
 
 Task Posterior::start() {
   const int width = means.width();
-  moments_ = Table(means.rows(), triangle(width) + width + 1);
+  moments_ = Table::unset(means.rows(), triangle(width) + width + 1);
   const Table none(width, width);
   co_await parallelFor(Ranges(means.rows(), 4 * width * width), [&](int begin, int end) {
     for (int row = begin; row < end; ++row) storeMoments(row, none);
@@ -39,7 +39,9 @@ void Posterior::storeMoments(int row, const Table& covariance) {
     for (int second = first; second < width; ++second)
       *out++ = covariance[first][second] + mean[first] * mean[second];
   }
-  *std::copy_n(mean, width, out) = 1;
+  out = std::copy_n(mean, width, out);
+  *out++ = 1;
+  std::fill(out, moments_[row + 1], 0.0F);
 }
 
 // The row is fitted to rating − b with regressors z = (q, 1), where the other side's x is (q, b).
@@ -115,6 +117,7 @@ Task Posterior::update(const Posterior& other, const Sparse& ratings, float nois
     for (int factor = 0; factor < width; ++factor) variances[factor] += workspace.variances[factor];
   }
   co_await prior.update(means, variances);
+  co_await Pause{};
   for (int row = 0; row < means.rows(); ++row) {
     if (ratings.count(row) == 0) means.assign(row, prior.means[row]);
   }

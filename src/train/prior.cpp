@@ -35,6 +35,7 @@ Task Prior::start(const Sparse& touched, const std::vector<int>& columnCounts, T
   const int rows = touched.rows();
   const int last = vectors.width();
   basis_ = std::move(vectors);
+  co_await Pause{};
   for (int column = 0; column < basis_.rows(); ++column) {
     basis_.scale(column, 1 / std::sqrt(std::sqrt(static_cast<float>(std::max(columnCounts[column], 1)))));
   }
@@ -50,6 +51,7 @@ Task Prior::start(const Sparse& touched, const std::vector<int>& columnCounts, T
     logs += logCount / rows;
     squaredLogs += logCount * logCount / rows;
   }
+  co_await Pause{};
   // A typical footprint gets a length of 3, and the log count a spread of 1.
   const auto scale = static_cast<float>(3 / std::sqrt(squares / rows));
   logSpread_ = static_cast<float>(std::sqrt(std::max(squaredLogs - logs * logs, 0.01)));
@@ -63,6 +65,7 @@ Task Prior::start(const Sparse& touched, const std::vector<int>& columnCounts, T
 
   centre_ = weightedMean(features_, tightness);
   for (int row = 0; row < rows; ++row) addScaled(features_[row], centre_.data(), -1, features_.lanes());
+  co_await Pause{};
   Matrix gram;
   const Table tight = weighted(features_, tightness);
   co_await crossProducts(tight, features_, gram);
@@ -110,6 +113,8 @@ Task Prior::update(const Table& posterior, const std::vector<double>& variances)
   Table residuals = posterior;
   for (int row = 0; row < posterior.rows(); ++row) addScaled(residuals[row], means[row], -1, lanes);
 
+  co_await Pause{};
+
   // The features are uncorrelated, so the intercept and every weight have their own closed form.
   const Vector shift = weightedMean(residuals, tightness);
   addScaled(intercepts_.data(), shift.data(), 1, lanes);
@@ -138,6 +143,8 @@ Task Prior::update(const Table& posterior, const std::vector<double>& variances)
     }
   });
   fitAttributes(residuals, misfits, sizes);
+
+  co_await Pause{};
 
   double rows = 0;
   for (int row = 0; row < posterior.rows(); ++row) {

@@ -1,13 +1,30 @@
 #include "train/spectrum.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "model/spectral.hpp"
 #include "train/strengths.hpp"
 
 namespace latentrec {
 
-Task decompose(Trainer& trainer, int rank, double fraction, Spectrum& spectrum) {
+namespace {
+
+constexpr int kMostGrownRank = 512;
+// Users and items times rank: about 130 MB.
+constexpr int kMostValues = 1 << 25;
+
+// Whether the last singular value is nearly as large as the leading ones and clear of what noise would give,
+// as when a catalogue has more separate categories than there are factors.
+bool cutsThroughPattern(const Trainer& trainer, const Vector& values, int rank, double energy) {
+  if (std::ssize(values) < rank) return false;
+  const double noiseEdge = std::sqrt(energy / trainer.users()) + std::sqrt(energy / trainer.items());
+  return values.back() > 0.55 * values[rank / 16] && values.back() > 1.15 * noiseEdge;
+}
+
+}  // namespace
+
+Task decompose(Trainer& trainer, int rank, bool mayGrow, double fraction, Spectrum& spectrum) {
   constexpr int kPasses = 4;
   spectrum.strength = preferences(trainer, spectrum.dislikes);
   Operator matrix;
@@ -42,11 +59,24 @@ Task decompose(Trainer& trainer, int rank, double fraction, Spectrum& spectrum) 
   co_await transpose(scaled, matrix.byColumn);
 
   const auto unexplained = [&](double captured) { return std::max(1 - captured / energy, 0.0); };
-  co_await truncatedSvd(matrix, rank, kPasses, trainer.random, spectrum.svd, [&](int pass, double captured) {
-    // Until the ratings have been fitted, their error is that of the mean.
-    return trainer.report(fraction * pass / kPasses, 0,
-                          trainer.ratings.count > 0 ? trainer.ratings.spread : unexplained(captured));
-  });
+  // Each try starts from the same draws, so that asking for the final rank gives the same result.
+  const Random start = trainer.random;
+  const int mostRank = std::min(kMostGrownRank, kMostValues / (trainer.users() + trainer.items()));
+  for (double reached = 0;; rank *= 2) {
+    trainer.random = start;
+    const double from = reached;
+    co_await truncatedSvd(
+        matrix, rank, kPasses, trainer.random, spectrum.svd, [&](int pass, double captured) {
+          reached = from + (fraction - from) * pass / kPasses;
+          // Until the ratings have been fitted, their error is that of the mean.
+          return trainer.report(reached, 0,
+                                trainer.ratings.count > 0 ? trainer.ratings.spread : unexplained(captured));
+        });
+    if (!mayGrow || 2 * rank > mostRank || !cutsThroughPattern(trainer, spectrum.svd.values, rank, energy))
+      break;
+    spectrum.svd = TruncatedSvd();
+  }
+  spectrum.rank = rank;
   const Vector& values = spectrum.svd.values;
   double captured = 0;
   for (const float value : values) captured += value * value;

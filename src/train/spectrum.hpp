@@ -10,6 +10,8 @@ struct Spectrum {
   Strength strength;
   // The share of the ratings that are dislikes.
   double dislikes = 0;
+  // How many factors were asked for in the end.
+  int rank = 0;
   TruncatedSvd svd;
   // The leading left singular vectors: as many as footprints use.
   Table userVectors;
@@ -22,7 +24,8 @@ struct Spectrum {
 
 constexpr int kFootprintWidth = 32;
 
-// Reports progress up to `fraction`.
-Task decompose(Trainer& trainer, int rank, double fraction, Spectrum& spectrum);
+// Reports progress up to `fraction`. With `mayGrow`, doubles `rank` while the data holds more pattern than
+// that.
+Task decompose(Trainer& trainer, int rank, bool mayGrow, double fraction, Spectrum& spectrum);
 
 }  // namespace latentrec

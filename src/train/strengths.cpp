@@ -74,10 +74,14 @@ Strength preferences(const Trainer& trainer, double& dislikes) {
     return static_cast<double>(std::lower_bound(ratings.begin(), ratings.end(), rating) - ratings.begin()) /
            static_cast<double>(std::max<size_t>(ratings.size(), 1));
   };
-  // Opinions do not huddle at the bottom of their scale with a thin tail above; counts do.
+  // Opinions do not huddle at the bottom of their scale with a thin tail above; counts do. Nor do they fall
+  // off from a heap of ones, as quantities do.
   const bool hasThreeValues = !ratings.empty() && shareBelow(trainer.ratings.high) >
                                                       shareBelow(std::nextafter(trainer.ratings.low, 1e30F));
-  if (hasThreeValues && trainer.ratings.mean < low + 0.2 * range) {
+  const double twos = shareBelow(2.5F) - shareBelow(1.5F);
+  const bool fallsFromOne =
+      !hasScale && trainer.ratings.low == 1 && shareBelow(1.5F) > 0.45 && twos > (1 - shareBelow(1.5F)) / 3;
+  if (fallsFromOne || (hasThreeValues && trainer.ratings.mean < low + 0.2 * range)) {
     strength.ofRating = engagement(ratings);
     return strength;
   }
@@ -105,9 +109,14 @@ Task weigh(const Sparse& interactions, const Strength& strength, Sparse& weighed
 }
 
 double supportedFactors(const Trainer& trainer) {
+  const auto size = static_cast<double>(trainer.interactions().size());
   // A user's first few interactions tell little more than that they are a user.
-  const double perUser = static_cast<double>(trainer.interactions().size()) / trainer.users();
-  return std::clamp(1.7 * std::sqrt(std::max(perUser - 4, 0.0)), 2.0, 64.0);
+  const double byHistories = 1.7 * std::sqrt(std::max(size / trainer.users() - 4, 0.0));
+  // Short histories support more, unless a few items have most of them: then each factor would memorize one
+  // hit.
+  const double skew = typicalItemCount(trainer) / (size / trainer.items());
+  const double byCatalogue = std::min(48 / skew, std::min(trainer.users(), trainer.items()) / 16.0);
+  return std::clamp(std::max(byHistories, byCatalogue), 2.0, 64.0);
 }
 
 double typicalItemCount(const Trainer& trainer) {

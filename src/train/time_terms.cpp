@@ -136,7 +136,7 @@ float TimeTerms::descend(int user, std::span<const Group> groups, const int* day
 
 Task TimeTerms::shrink(const Rates& rates, double noise) {
   const Summary& ratings = trainer_.ratings;
-  const auto weight = static_cast<float>(ratings.meanWeight);
+  const auto weight = static_cast<float>(ratings.typicalWeight);
   const float keepDrift = std::exp(-rates.biases * drift_.penalty * weight);
   const float keepDays = std::exp(-rates.biases * days_.penalty * weight);
   const float keepFactors =

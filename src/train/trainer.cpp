@@ -61,10 +61,10 @@ Link Trainer::scale() const {
   return link;
 }
 
-Scorer& Trainer::addScorer(int factors, Kind kind) {
+Scorer& Trainer::addScorer(Table itemVectors, Kind kind) {
   Scorer& scorer = scorers.emplace_back();
-  scorer.users = Side(users(), factors);
-  scorer.items = Side(items(), factors);
+  scorer.users = scorer.items = Side(0, itemVectors.width());
+  scorer.items.vectors = std::move(itemVectors);
   scorer.resize(users(), items());
   scorer.users.counts = interactions_->counts();
   scorer.items.counts = itemCounts_;
@@ -108,6 +108,7 @@ Task Trainer::endEpoch(int epoch, int epochs, double loss, Callback<Task()> prep
                                                  [](float bias) { return std::isfinite(bias); });
         if (!(largest < (takesSteps ? bound : 1e18)) || !hasFiniteBiases) failForDivergence();
       }
+      co_await Pause{};
       co_await completeRules(scorer);
     }
   }

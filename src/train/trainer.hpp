@@ -69,7 +69,8 @@ class Trainer {
 
   // Appends a scorer of zeros that folds in by `kind`. The ridge and filled kinds make the model predict
   // ratings.
-  Scorer& addScorer(int factors, Rule::Kind kind);
+  Scorer& addScorer(int factors, Rule::Kind kind) { return addScorer(Table(items(), factors), kind); }
+  Scorer& addScorer(Table itemVectors, Rule::Kind kind);
 
   // Reports work that leaves no model to serve yet. The epochs that follow share what is left of the
   // fraction.

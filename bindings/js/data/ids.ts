@@ -55,7 +55,8 @@ export class IdTable {
   }
 
   #set(key: Id, index: number): void {
-    if (!this.#isDirect(key)) return void (index < 0 ? this.#others.delete(key) : this.#others.set(key, index));
+    if (!this.#isDirect(key))
+      return void (index < 0 ? this.#others.delete(key) : this.#others.set(key, index));
     if (key >= this.#direct.length) {
       const larger = new Int32Array(Math.min(2 * key + 16, this.#directLimit));
       larger.set(this.#direct);

@@ -14,7 +14,8 @@ export interface IndexedRows {
 }
 
 /** @internal Columns of one length, not yet checked. */
-export type GivenColumns = Record<'user' | 'item', ArrayLike<unknown>> & Partial<Record<'rating' | 'weight' | 'time', ArrayLike<unknown>>>;
+export type GivenColumns = Record<'user' | 'item', ArrayLike<unknown>> &
+  Partial<Record<'rating' | 'weight' | 'time', ArrayLike<unknown>>>;
 
 /** A checked, compact table of interactions, as `readRatings` and `split` return it. It iterates as rows. */
 export class Interactions<User extends Id = Id, Item extends Id = Id> implements Iterable<Row<User, Item>> {
@@ -85,7 +86,8 @@ export class InteractionsBuilder {
     this.#users.addAll(user, this.#user, start, end);
     this.#items.addAll(item, this.#item, start, end);
     // Every place will be written, and 32 bits are enough for what was given in 32.
-    const like = (given: unknown) => new (given instanceof Float32Array ? Float32Array : Float64Array)(user.length);
+    const like = (given: unknown) =>
+      new (given instanceof Float32Array ? Float32Array : Float64Array)(user.length);
     const ratings = rating && (this.#rating ??= like(rating));
     const weights = weight && (this.#weight ??= like(weight));
     const times = time && (this.#time ??= new Float64Array(user.length));
@@ -102,7 +104,10 @@ export class InteractionsBuilder {
   #grow(): void {
     checkLimit('rows', this.length + 1, 'rows');
     const capacity = Math.min(2 * this.length + 16, limits.rows);
-    const copied = <Column extends Int32Array | Float32Array | Float64Array>(from: Column, to: Column) => (to.set(from), to);
+    const copied = <Column extends Int32Array | Float32Array | Float64Array>(from: Column, to: Column) => (
+      to.set(from),
+      to
+    );
     this.#user = copied(this.#user, new Int32Array(capacity));
     this.#item = copied(this.#item, new Int32Array(capacity));
     this.#rating &&= copied(this.#rating, this.#column());

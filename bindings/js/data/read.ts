@@ -59,7 +59,13 @@ function* readColumns(columns: Record<string, unknown>): Work<Interactions> {
     } catch (error) {
       // Row by row, to find the one at fault.
       for (let row = start; row < end; row++) {
-        addRow(builder, { user: user![row], item: item![row], rating: rating?.[row], weight: weight?.[row], time: time?.[row] });
+        addRow(builder, {
+          user: user![row],
+          item: item![row],
+          rating: rating?.[row],
+          weight: weight?.[row],
+          time: time?.[row],
+        });
       }
       throw error;
     }

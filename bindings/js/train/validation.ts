@@ -74,7 +74,8 @@ export class EarlyStopping {
       const loss = metrics.rmse ?? 1 - metrics.ndcg;
       // A tie goes to the later epoch: a validation set that cannot tell them apart must not stop training.
       this.#stale = loss <= this.#bestLoss ? 0 : this.#stale + 1;
-      if (this.#stale === 0) [loser, this.best, this.#bestLoss, this.#bestFraction] = [this.best, model, loss, fraction];
+      if (this.#stale === 0)
+        [loser, this.best, this.#bestLoss, this.#bestFraction] = [this.best, model, loss, fraction];
       return loss;
     } finally {
       loser?.dispose();

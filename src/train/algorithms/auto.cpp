@@ -83,17 +83,19 @@ Task addAttributeCentres(const Trainer& trainer, Scorer& scorer) {
 
 Task trainAuto(Trainer& trainer) {
   const bool hasRatings = trainer.ratings.count > 0;
-  const int rank = trainer.settings.integer("factors", 128);
   Spectrum spectrum;
-  co_await decompose(trainer, rank, hasRatings ? 0.4 : 0.9, spectrum);
+  co_await decompose(trainer, static_cast<int>(trainer.settings.exact("factors", 128)),
+                     !trainer.settings.has("factors"), hasRatings ? 0.4 : 0.9, spectrum);
+  const int rank = trainer.settings.integer("factors", spectrum.rank);
 
-  Scorer& scorer = trainer.addScorer(spectrum.svd.vectors.width(), Rule::Kind::spectral);
+  Table leading = spectrum.svd.vectors.withWidth(spectrum.userVectors.width());
+  co_await Pause{};
+  Scorer& scorer =
+      trainer.addScorer(std::exchange(spectrum.svd.vectors, std::move(leading)), Rule::Kind::spectral);
   scorer.strength = spectrum.strength;
   scorer.singularValues = spectrum.svd.values;
   scorer.users.rule.lenience = static_cast<float>(std::clamp((spectrum.dislikes - 0.5) / 0.2, 0.0, 1.0));
   shrinkSpectrum(scorer, spectrum, scorer.factors() == rank && rank >= kFootprintWidth);
-  scorer.items.vectors =
-      std::exchange(spectrum.svd.vectors, spectrum.svd.vectors.withWidth(spectrum.userVectors.width()));
   co_await addAttributeCentres(trainer, scorer);
   co_await parallelFor(Ranges(trainer.items(), 32 * rank), [&](int begin, int end) {
     for (int item = begin; item < end; ++item) {
@@ -106,6 +108,7 @@ Task trainAuto(Trainer& trainer) {
   const double perUser = static_cast<double>(trainer.interactions().size()) / trainer.users();
   const double crowd = 0.7 * std::sqrt(perUser) * trainer.users() / (trainer.users() + 30);
   addCrowd(scorer, std::move(spectrum.shares), crowd);
+  co_await Pause{};
   co_await foldInAll(scorer, scorer.users, trainer.interactions());
   if (trainer.userAttributes().columns > 0) {
     co_await addAttributeCrowds(trainer, scorer, crowd);

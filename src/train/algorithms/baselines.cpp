@@ -6,7 +6,7 @@ namespace latentrec {
 Task trainBaseline(Trainer& trainer) {
   Scorer& scorer = trainer.addScorer(0, Rule::Kind::ridge);
   scorer.mean = static_cast<float>(trainer.ratings.mean);
-  const double weight = trainer.ratings.meanWeight;
+  const double weight = trainer.ratings.typicalWeight;
   const Rates penalties = trainer.settings.rates("regularization", 5 * weight, 5 * weight, 0);
   scorer.users.rule.isBiased = scorer.items.rule.isBiased = true;
   scorer.users.rule.penalty[0] = penalties.users;

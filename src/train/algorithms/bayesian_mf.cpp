@@ -5,12 +5,13 @@
 #include <cmath>
 
 #include "train/bayesian.hpp"
+#include "train/newcomers.hpp"
 #include "train/posterior.hpp"
 
 namespace latentrec {
 namespace {
 
-// The ratings as the model fits them: (min(rating, cap) − mean) / spread, with weights that average 1.
+// The ratings as the model fits them: (min(rating, cap) − mean) / spread, with a typical weight of 1.
 struct Standardized {
   float cap = 0;
   Summary capped;
@@ -41,7 +42,7 @@ Task standardize(const Trainer& trainer, Standardized& data) {
   co_await inRanges(byUser.size(), [&](size_t begin, size_t end) {
     for (size_t at = begin; at < end; ++at) {
       const auto rating = static_cast<float>((byUser.ratings[at] - data.capped.mean) / data.capped.spread);
-      if (!byUser.weights.empty()) byUser.weights[at] /= static_cast<float>(data.capped.meanWeight);
+      if (!byUser.weights.empty()) byUser.weights[at] /= static_cast<float>(data.capped.typicalWeight);
       const float weight = byUser.weights.empty() ? 1 : byUser.weights[at];
       byUser.ratings[at] = weight * rating;
       data.energy += weight * rating * rating;
@@ -68,15 +69,18 @@ Task leadingDirection(const Standardized& data, Random& random, Table& items) {
 }
 
 // The items' factors start as the leading direction and then their footprints, each at a size of 0.3.
-void startItems(Table& means, const Table& leading, const Table& footprints) {
-  for (int factor = 0; factor < std::min(means.width() - 1, footprints.width() + 1); ++factor) {
-    const auto value = [&](int item) {
-      return factor == 0 ? leading[item][0] : footprints[item][factor - 1];
-    };
-    double squares = 1e-30;
-    for (int item = 0; item < means.rows(); ++item) squares += value(item) * value(item);
-    const auto scale = static_cast<float>(0.3 / std::sqrt(squares / means.rows()));
-    for (int item = 0; item < means.rows(); ++item) means[item][factor] = scale * value(item);
+// Any further ones start as noise.
+void startItems(Table& means, const Table& leading, const Table& footprints, Random& random) {
+  Vector scales = columnDots(footprints, footprints);
+  scales.insert(scales.begin(), columnDots(leading, leading)[0]);
+  for (float& scale : scales) scale = 0.3F / std::sqrt(scale / static_cast<float>(means.rows()) + 1e-30F);
+  for (int item = 0; item < means.rows(); ++item) {
+    for (int factor = 0; factor + 1 < means.width(); ++factor) {
+      const bool hasColumn = factor <= footprints.width();
+      means[item][factor] =
+          hasColumn ? scales[factor] * (factor == 0 ? leading[item][0] : footprints[item][factor - 1])
+                    : 0.3F * random.bell();
+    }
   }
 }
 
@@ -116,11 +120,8 @@ Task start(Trainer& trainer, const Standardized& data, Spectrum spectrum, int fa
   co_await leadingDirection(data, trainer.random, leading);
   users.means = Table(trainer.users(), factors + 1);
   items.means = Table(trainer.items(), factors + 1);
-  startItems(items.means, leading, footprints);
-  for (int item = 0; item < trainer.items(); ++item) {
-    for (int factor = footprints.width() + 1; factor < factors; ++factor)
-      items.means[item][factor] = 0.3F * trainer.random.bell();
-  }
+  startItems(items.means, leading, footprints, trainer.random);
+  co_await Pause{};
   co_await items.start();
 }
 
@@ -129,7 +130,7 @@ Task serve(Scorer& scorer, Side& side, const Posterior& own, const Posterior& ot
            float noisePrecision) {
   const int factors = scorer.factors();
   const auto spread = static_cast<float>(capped.spread);
-  const auto noise = static_cast<float>(capped.meanWeight) / noisePrecision;
+  const auto noise = static_cast<float>(capped.typicalWeight) / noisePrecision;
   const bool isUsers = &side == &scorer.users;
   Vector scales(factors + 1, isUsers ? spread : 1);
   scales[factors] = spread;
@@ -140,16 +141,16 @@ Task serve(Scorer& scorer, Side& side, const Posterior& own, const Posterior& ot
     side.write(row, values);
   }
 
+  co_await Pause{};
+  const Vector squares = columnDots(other.means, other.means);
   Rule& rule = side.rule;
   rule.isBiased = true;
   rule.noise = noise * spread * spread;
   for (int factor = 0; factor <= factors; ++factor) {
-    double squares = 0;
-    for (int row = 0; row < other.means.rows(); ++row)
-      squares += other.means[row][factor] * other.means[row][factor];
     const float unit = spread * spread / (scales[factor] * scales[factor]);
     rule.penalty[factor] = unit * noise * own.prior.precisions[factor];
-    rule.gain[factor] = unit * static_cast<float>(capped.meanWeight * squares / other.means.rows());
+    rule.gain[factor] =
+        unit * static_cast<float>(capped.typicalWeight * squares[factor] / other.means.rows());
   }
   Side& opposite = isUsers ? scorer.items : scorer.users;
   co_await own.prior.serve(rule, opposite.footprints, scales);
@@ -203,6 +204,8 @@ Task fitBayesian(Trainer& trainer, Spectrum spectrum, const char* factorsOption)
     scorer.link.intercept = trainer.ratings.mean - scorer.link.trust * scorer.mean;
     co_await serve(scorer, scorer.users, users, items, data.capped, noisePrecision);
     co_await serve(scorer, scorer.items, items, users, data.capped, noisePrecision);
+    co_await fitNewcomer(scorer.users, trainer.userAttributes());
+    co_await fitNewcomer(scorer.items, trainer.itemAttributes());
   };
   for (int epoch = 1; epoch <= epochs; ++epoch) {
     double error = 0;
@@ -216,7 +219,7 @@ Task fitBayesian(Trainer& trainer, Spectrum spectrum, const char* factorsOption)
 
 Task trainBayesianMf(Trainer& trainer) {
   Spectrum spectrum;
-  co_await decompose(trainer, kFootprintWidth, 0.15, spectrum);
+  co_await decompose(trainer, kFootprintWidth, false, 0.15, spectrum);
   co_await fitBayesian(trainer, std::move(spectrum), "factors");
 }
 

@@ -78,15 +78,15 @@ Task train(Trainer& trainer, bool isFunk) {
   if (settings.is("clip", "sigmoid")) scorer.link.shape = Link::Shape::sigmoid;
   const bool clips = settings.is("clip", "linear");
 
-  const double rate =
-      std::min(0.005 / ratings.spread / ratings.meanWeight, stableRate(ratings, isFunk ? ratings.mean : 0));
+  const double rate = std::min(0.005 / ratings.spread / ratings.typicalWeight,
+                               stableRate(ratings, isFunk ? ratings.mean : 0));
   const Rates rates = settings.rates("learningRate", rate, rate, 0);
   Penalties penalties{};
   if (isFunk) {
     // A small table keeps most of his blending, which leaves its pattern to the features.
     const double pseudoRatings =
         kFunksPseudoRatings - (settings.hasRates("regularization") ? 0 : 22 * sizeOf(ratings));
-    settings.number("shrinkage.biases", pseudoRatings * ratings.meanWeight);
+    settings.number("shrinkage.biases", pseudoRatings * ratings.typicalWeight);
     penalties = readPenalties(settings, ratings, {{0.025F, 0.025F, 0}, {6, 6, 0}});
   }
   const Rates& decays = penalties.regularization;
@@ -95,9 +95,8 @@ Task train(Trainer& trainer, bool isFunk) {
   const float keepItems = std::exp(-rates.items * penalties.shrinkage.items);
   // What holds hebbian's rows back is the fixed number of steps. A visitor is solved for exactly, so a
   // penalty has to do it.
-  if (!isFunk)
-    penalties.shrinkage.users = penalties.shrinkage.items =
-        static_cast<float>(2 * ratings.spread * ratings.meanWeight);
+  const auto unit = static_cast<float>(ratings.spread * ratings.typicalWeight);
+  if (!isFunk) penalties.shrinkage = {2 * unit, 10 * unit, 0};
   usePenalties(scorer, penalties, isFunk);
   if (isFunk) co_await fitBlendedMeans(trainer, scorer);
 

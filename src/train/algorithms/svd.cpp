@@ -84,8 +84,8 @@ Task trainSvd(Trainer& trainer) {
   });
 
   Scorer& scorer =
-      trainer.addScorer(svd.vectors.width(), fills ? Rule::Kind::filled : Rule::Kind::projection);
-  scorer.items.vectors = std::move(svd.vectors);
+      trainer.addScorer(std::move(svd.vectors), fills ? Rule::Kind::filled : Rule::Kind::projection);
+
   scorer.singularValues = svd.values;
   scorer.strength = strength;
   co_await matrix.apply(false, scorer.items.vectors, scorer.users.vectors);

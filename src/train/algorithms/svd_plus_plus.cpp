@@ -13,6 +13,7 @@
 #include "linalg/products.hpp"
 #include "train/descent.hpp"
 
+#include "train/newcomers.hpp"
 #include "train/time_terms.hpp"
 
 namespace latentrec {
@@ -106,6 +107,7 @@ class Users {
                            for (int user = begin; user < end; ++user)
                              assemble(user, scorer.users.vectors[user]);
                          });
+    if (!attributes.empty()) co_await fitNewcomer(scorer.users, trainer_.userAttributes());
   }
 
  private:
