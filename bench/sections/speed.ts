@@ -9,6 +9,7 @@ import { memo } from '../memo.js';
 import { runPeer, type Job, type Result } from '../peers/run.js';
 import { Missing, type Case } from '../report.js';
 import { budgets } from './budgets.js';
+import { headroom } from './headroom.js';
 import type { Section } from './section.js';
 
 interface Race {
@@ -186,5 +187,6 @@ export const speed: Section = ({ data }) => [
     columns: ['Work', 'latentrec', 'Held out', 'Peer', 'Time', 'Held out', 'Ratio', 'Goal', 'Verdict'],
     cases: raceCases(data),
   },
+  headroom(data),
   budgets,
 ];

@@ -13,6 +13,7 @@ const trainings: Options[] = [
   { algorithm: 'bayesian-mf' },
   { algorithm: 'auto' },
   { algorithm: 'svd' },
+  { algorithm: 'svd', factors: 100 },
   { algorithm: 'rsnmf' },
 ];
 
@@ -52,7 +53,7 @@ export const threads: Section = ({ data }) => {
       note: '`latentrec/threads` against the main entry, on 80% of ml-1m.',
       columns: ['Work', 'One thread', 'Two threads', ...checkColumns, 'Same bytes'],
       cases: [
-        ...trainings.map((options) => compare(Object.values(options) as string[], training(options))),
+        ...trainings.map((options) => compare(Object.values(options).map(String), training(options))),
         compare(['recommendMany'], allLists),
       ],
     },

@@ -66,6 +66,7 @@ void check(const Scorer& scorer, const Model& model) {
   };
   require(fits(scorer.users, model.rater().users) && fits(scorer.items, model.rater().items), "attributes");
   require(scorer.link.low <= scorer.link.high, "link");
+  require(scorer.noveltyExponent >= 0 && scorer.noveltyPenalty >= 0, "novelty");
 
   const Calendar& calendar = scorer.calendar;
   require(calendar.firstDay <= calendar.lastDay && calendar.binBiases.width() <= kMostBins &&

@@ -10,8 +10,7 @@ namespace {
 // What every list of one call has in common.
 struct Plan {
   std::vector<uint8_t> blocked;
-  // Per item, or empty.
-  std::vector<Novelty> novelty;
+
   // Null when every candidate is scored.
   const ItemIndex* index = nullptr;
   std::vector<int> candidates;
@@ -19,12 +18,10 @@ struct Plan {
   Plan(const Model& model, const ListOptions& options) : blocked(options.blocked(model.itemCount())) {
     const int items = model.itemCount();
     const bool isNarrow = options.only && static_cast<int>(options.only->size()) < items / 4;
-    if (options.novelty == 0 && !isNarrow) index = model.index();
-    if (options.novelty > 0) novelty.resize(items);
+    // Novelty only ever lowers a score, so the index's bounds hold under it.
+    if (!isNarrow) index = model.index();
     for (int item = 0; item < items && index == nullptr; ++item) {
-      if (blocked[item] != 0) continue;
-      candidates.push_back(item);
-      if (!novelty.empty()) novelty[item] = Novelty(model.ranker(), item, options.novelty);
+      if (blocked[item] == 0) candidates.push_back(item);
     }
   }
 };
@@ -61,7 +58,8 @@ class Recommender final : public ItemIndex::Listener {
   void consider(int item) {
     if (blocked_[item] != 0) return;
     const float score = taste_.score(item);
-    top_.offer(item, plan_.novelty.empty() ? score : plan_.novelty[item](score));
+    if (score < top_.threshold()) return;
+    top_.offer(item, options_.novelty > 0 ? Novelty(model_.ranker(), item, options_.novelty)(score) : score);
   }
 
   float offer(int item) override {

@@ -35,7 +35,6 @@ struct Novelty {
   float scale = 1;
   float offset = 0;
 
-  Novelty() = default;
   Novelty(const Scorer& scorer, int item, float amount);
   // A negative score is divided instead, so that it falls too.
   float scaleFor(float score) const { return score < 0 ? 1 / scale : scale; }
