@@ -119,8 +119,12 @@ Task train(Trainer& trainer, bool isFunk) {
   const Lanes high = splat(clips ? static_cast<float>(link.high) : 1e30F);
   const auto start = static_cast<float>(0.1 * std::sqrt(ratings.spread / 1.125));
   for (int factor = 0; factor < factors; ++factor) {
-    feature.users.assign(trainer.users(), start);
-    feature.items.assign(trainer.items(), start);
+    // Without a baseline the first feature has to hold the mean, and rows with few ratings would never get
+    // there.
+    const auto mean = static_cast<float>(isFunk || factor > 0 ? 0 : ratings.mean);
+    const float value = std::max(std::sqrt(std::abs(mean)), start);
+    feature.users.assign(trainer.users(), std::copysign(value, mean));
+    feature.items.assign(trainer.items(), value);
     double squares = 0;
     for (int epoch = 0; epoch < epochs; ++epoch) {
       co_await schedule.sweep(trainer.random, squares, [&](std::span<const Group> block) {
