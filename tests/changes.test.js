@@ -114,6 +114,16 @@ describeEach(VARIANTS, (options) => {
     assertSound(model, [1, 5]);
   });
 
+  test('a new item comes out alike from one update or from many', async () => {
+    const remake = ROWS.filter(({ item }) => item === 'film-4').map((row) => ({ ...row, item: 'remake' }));
+    const [atOnce, inTurn] = [await copy(), await copy()];
+    atOnce.update(remake);
+    for (const row of [...remake, ...remake, ...remake]) inTurn.update([row]);
+    const [expected, found] = [atOnce, inTurn].map((model) => model.itemFactors('remake'));
+    if (['auto', 'svd'].includes(options.algorithm)) assertNear(found, expected, 1e-6);
+    else assert.ok(Math.hypot(...found) <= 2 * Math.hypot(...expected));
+  });
+
   if (predicts(options)) {
     test('update predicts a new item from its ratings', async () => {
       const model = await copy();

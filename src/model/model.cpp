@@ -55,6 +55,7 @@ void Model::forget(int user) {
   }
   histories.erase(user);
   userAttributes.erase(user);
+  for (auto& known : plainRaters) known.erase(user);
   for (Scorer& scorer : scorers) {
     scorer.users.vectors.clear(user);
     scorer.users.footprints.clear(user);

@@ -49,6 +49,14 @@ struct Batch {
   Sparse attributes;
 };
 
+// All that folding in sets for one row.
+struct Folded {
+  Vector solution;
+  Vector timeTerms;
+  float constant;
+  int count;
+};
+
 // Whatever a trainer made, in the one form that is served.
 struct Model {
   // One, or one that ranks and then one that rates.
@@ -61,6 +69,8 @@ struct Model {
   // The items that training saw no interaction with, in order. Each update folds them in again from `raters`.
   std::vector<int> lateItems;
   RowStore raters;
+  // By scorer and user, raters as they fold in without the late items. It only saves time, and is not saved.
+  std::map<int, Folded> plainRaters[2];
 
   const Scorer& ranker() const { return scorers.front(); }
   const Scorer& rater() const { return scorers.back(); }

@@ -3,6 +3,8 @@
 #include <functional>
 #include <stdexcept>
 
+#include "data/grouping.hpp"
+#include "data/sort.hpp"
 #include "model/fold_in.hpp"
 #include "model/model.hpp"
 
@@ -47,51 +49,68 @@ class Transaction {
     addToCount(item, 1);
   }
 
-  // Readies users for late items to be placed against them, which must not depend on those items themselves.
-  // A trained vector is kept, but a projection holds every item of its history, so it is made again.
-  void foldRaters(const std::vector<int>& users) {
-    for (Scorer& scorer : model_.scorers) {
-      const bool isProjection =
-          scorer.users.rule.kind > Rule::Kind::whole && scorer.users.rule.kind != Rule::Kind::average;
-      FoldIn foldIn(scorer, scorer.users);
-      for (const int user : users) {
-        if (scorer.users.counts[user] > 0 && !isProjection) continue;
+  // Late items are placed against raters whose vectors do not hold those items. Else an item would feed back
+  // into itself, and grow with each update.
+  void placeItems(const std::vector<int>& items) {
+    for (size_t number = 0; number < model_.scorers.size(); ++number) {
+      Scorer& scorer = model_.scorers[number];
+      const auto standIns =
+          std::make_shared<StandIns>(standInsFor(items, scorer, model_.plainRaters[number]));
+      const auto exchangeAll = [&scorer, standIns] {
+        for (const auto& [user, folded] : *standIns) exchange(scorer, scorer.users, user, *folded);
+      };
+      apply(exchangeAll);
+      fold(scorer, scorer.items, items, model_.raters, model_.itemAttributes);
+      apply(exchangeAll);
+    }
+  }
+
+  void foldUsers(const std::vector<int>& users) {
+    for (Scorer& scorer : model_.scorers)
+      fold(scorer, scorer.users, users, model_.histories, model_.userAttributes);
+  }
+
+  // For a user whose history changes.
+  void dropPlainRater(int user) {
+    apply([this, user] {
+      for (auto& known : model_.plainRaters) known.erase(user);
+    });
+  }
+
+ private:
+  using StandIns = std::vector<std::pair<int, Folded*>>;
+
+  // A fitted vector can stay, but a projection holds each item of its history in full, and a new user has no
+  // vector.
+  StandIns standInsFor(const std::vector<int>& items, const Scorer& scorer, std::map<int, Folded>& known) {
+    const Side& side = scorer.users;
+    const bool isProjection = side.rule.kind > Rule::Kind::whole && side.rule.kind != Rule::Kind::average;
+    std::vector<int> users;
+    for (const int item : items) {
+      for (const int user : model_.raters[item].touched()) {
+        if (isProjection ? side.counts[user] < kImportedCount : side.counts[user] == 0) users.push_back(user);
+      }
+    }
+    if (items.size() > 1) sortAll(users);
+    users.erase(std::unique(users.begin(), users.end()), users.end());
+    FoldIn foldIn(scorer, side);
+    StandIns standIns;
+    for (const int user : users) {
+      auto found = known.find(user);
+      if (found == known.end()) {
         const Row history = model_.histories[user];
         Entries trained;
         for (int at = 0; at < history.size; ++at) {
           if (!model_.isLate(history.indices[at])) trained.push(history[at]);
         }
-        fold(foldIn, scorer, scorer.users, user, trained.view(), model_.userAttributes[user]);
+        found = known.emplace(user, solve(foldIn, trained.view(), model_.userAttributes[user])).first;
       }
+      standIns.emplace_back(user, &found->second);
     }
+    return standIns;
   }
 
-  void foldUsers(const std::vector<int>& users) {
-    for (Scorer& scorer : model_.scorers) {
-      FoldIn foldIn(scorer, scorer.users);
-      for (const int user : users)
-        fold(foldIn, scorer, scorer.users, user, model_.histories[user], model_.userAttributes[user]);
-    }
-  }
-
-  void foldItems(const std::vector<int>& items) {
-    for (Scorer& scorer : model_.scorers) {
-      FoldIn foldIn(scorer, scorer.items);
-      for (const int item : items)
-        fold(foldIn, scorer, scorer.items, item, model_.raters[item], model_.itemAttributes[item]);
-    }
-  }
-
- private:
-  // All that folding in sets for one row.
-  struct Values {
-    Vector solution;
-    Vector timeTerms;
-    float constant;
-    int count;
-  };
-
-  static void exchange(Scorer& scorer, Side& side, int row, Values& values) {
+  static void exchange(Scorer& scorer, Side& side, int row, Folded& values) {
     std::swap_ranges(side.vectors[row], side.vectors[row] + side.factors(), values.solution.begin());
     std::swap(side.biases[row], values.solution[side.factors()]);
     std::swap(side.constants[row], values.constant);
@@ -111,15 +130,22 @@ class Transaction {
     }
   }
 
-  void fold(FoldIn& foldIn, Scorer& scorer, Side& side, int row, const Row& entries, const Row& attributes) {
-    if (side.counts[row] >= kImportedCount) return;
+  static Folded solve(FoldIn& foldIn, const Row& entries, const Row& attributes) {
     const Vector& solution = foldIn.solve(entries, attributes);
     if (!std::all_of(solution.begin(), solution.end(), [](float value) { return std::isfinite(value); })) {
       throw std::range_error("The new ratings or weights are too far from those in training to fold in.");
     }
-    const auto values =
-        std::make_shared<Values>(Values{solution, foldIn.timeTerms(), foldIn.constant(), entries.size});
-    apply([&scorer, &side, row, values] { exchange(scorer, side, row, *values); });
+    return {solution, foldIn.timeTerms(), foldIn.constant(), entries.size};
+  }
+
+  void fold(Scorer& scorer, Side& side, const std::vector<int>& rows, const RowStore& entries,
+            const RowStore& attributes) {
+    FoldIn foldIn(scorer, side);
+    for (const int row : rows) {
+      if (side.counts[row] >= kImportedCount) continue;
+      const auto values = std::make_shared<Folded>(solve(foldIn, entries[row], attributes[row]));
+      apply([&scorer, &side, row, values] { exchange(scorer, side, row, *values); });
+    }
   }
 
   Model& model_;
@@ -139,7 +165,7 @@ void Model::update(const Batch& batch, int users, int items) {
   std::map<int, int> positions;
   for (int position = 0; position < added.rows(); ++position) positions[batch.users[position]] = position;
   std::map<int, Entries> addedRaters;
-  std::vector<int> lateRaters;
+
   for (const auto& [user, position] : positions) {
     const Row row = added[position];
     const auto before = histories[user].touched();
@@ -150,9 +176,9 @@ void Model::update(const Batch& batch, int users, int items) {
       Entry rater = row[at];
       rater.index = user;
       addedRaters[item].push(rater);
-      if (lateRaters.empty() || lateRaters.back() != user) lateRaters.push_back(user);
     }
     transaction.append(histories, user, row);
+    transaction.dropPlainRater(user);
   }
 
   std::vector<int> changedItems;
@@ -160,10 +186,7 @@ void Model::update(const Batch& batch, int users, int items) {
     transaction.append(raters, item, entries.view());
     changedItems.push_back(item);
   }
-  if (!changedItems.empty()) {
-    transaction.foldRaters(lateRaters);
-    transaction.foldItems(changedItems);
-  }
+  if (!changedItems.empty()) transaction.placeItems(changedItems);
   transaction.foldUsers(batch.users);
   transaction.commit();
 }
