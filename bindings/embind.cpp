@@ -4,11 +4,13 @@
 #include <emscripten/bind.h>
 #include <emscripten/val.h>
 
-#include "linalg/parallel.hpp"
+#include "data/grouping.hpp"
+#include "data/parallel.hpp"
 #include "model/archive.hpp"
 #include "model/metrics.hpp"
 #include "model/serving.hpp"
 #include "train/imported.hpp"
+#include "train/survey.hpp"
 #include "train/trainer.hpp"
 
 namespace {
@@ -26,12 +28,22 @@ double number(const val& object, const char* name) { return field(object, name).
 int integer(const val& object, const char* name) { return field(object, name).as<int>(); }
 std::string text(const val& object, const char* name) { return field(object, name).as<std::string>(); }
 
-// An absent array is an empty one.
+// An absent array is an empty one. `room` is how many values are expected in the end.
+template <class Element>
+[[gnu::noinline]] void append(std::vector<Element>& to, const val& object, const char* name, size_t room) {
+  const val values = field(object, name);
+  if (values.isUndefined()) return;
+  const auto count = values["length"].as<size_t>();
+  to.reserve(room);
+  to.resize(to.size() + count);
+  val(emscripten::typed_memory_view(count, to.data() + to.size() - count)).call<void>("set", values);
+}
+
 template <class Element>
 [[gnu::noinline]] std::vector<Element> array(const val& object, const char* name) {
-  const val values = field(object, name);
-  return values.isUndefined() ? std::vector<Element>()
-                              : emscripten::convertJSArrayToNumberVector<Element>(values);
+  std::vector<Element> values;
+  append(values, object, name, 0);
+  return values;
 }
 
 // A copy, because a view goes stale when memory grows.
@@ -51,11 +63,18 @@ Value object(std::initializer_list<std::pair<const char*, val>> fields) {
   return Value(result);
 }
 
+void appendRows(Rows& rows, const Value& more, size_t room) {
+  append(rows.users, more, "user", room);
+  append(rows.indices, more, "item", room);
+  append(rows.ratings, more, "rating", room);
+  append(rows.weights, more, "weight", room);
+  append(rows.times, more, "time", room);
+}
+
 Rows toRows(const val& value) {
-  if (value.isUndefined()) return {};
-  return {{array<int>(value, "item"), array<float>(value, "rating"), array<float>(value, "weight"),
-           array<double>(value, "time")},
-          array<int>(value, "user")};
+  Rows rows;
+  if (!value.isUndefined()) appendRows(rows, Value(value), 0);
+  return rows;
 }
 
 Sparse toAttributes(const val& value) {
@@ -168,10 +187,24 @@ Value metricsOf(const Job& job) {
                  {"ratings", val(metrics.ratings)}});
 }
 
-std::unique_ptr<Trainer> startTraining(const Value& data, const Value& settings, bool servesEachEpoch) {
-  TrainingData input{toRows(field(data, "rows")), integer(data, "users"), integer(data, "items"),
+Value surveyOf(const Rows& rows, int idLimit) {
+  const Survey found = survey(rows, idLimit);
+  return object({{"userIds", copyOut(found.userIds)},
+                 {"itemIds", copyOut(found.itemIds)},
+                 {"ratings", copyOut(found.ratings)},
+                 {"weights", copyOut(found.weights)}});
+}
+
+// Takes over what `rows` holds.
+std::unique_ptr<Trainer> startTraining(Rows& rows, const Value& data, const Value& settings,
+                                       bool servesEachEpoch) {
+  TrainingData input{std::move(rows),
+                     integer(data, "users"),
+                     integer(data, "items"),
                      toAttributes(field(data, "userAttributes")),
-                     toAttributes(field(data, "itemAttributes"))};
+                     toAttributes(field(data, "itemAttributes")),
+                     array<int>(data, "userNumbers"),
+                     array<int>(data, "itemNumbers")};
   return std::make_unique<Trainer>(text(data, "algorithm"), std::move(input), toSettings(settings),
                                    servesEachEpoch);
 }
@@ -192,9 +225,9 @@ Value describe(const Model& model) {
                  {"singularValues", copyOut(model.ranker().singularValues)}});
 }
 
-Value predictRows(const Model& model, const Value& batch, int items) {
-  std::vector<double> ratings;
-  predict(model, toBatch(batch), items, ratings).finish();
+Value predictRows(const Model& model, const Value& batch) {
+  Vector ratings;
+  predict(model, toBatch(batch), ratings).finish();
   return Value(copyOut(ratings));
 }
 
@@ -277,6 +310,13 @@ EMSCRIPTEN_BINDINGS(latentrec) {
                         int items) { model.update(toBatch(batch), users, items); })
       .function("forget", &Model::forget)
       .function("save", &save);
+
+  class_<Rows>("Rows")
+      .constructor<>()
+      .function("append", &appendRows)
+      .function(
+          "clear", +[](Rows& rows) { rows = {}; })
+      .function("survey", &surveyOf);
 
   class_<Job>("Job")
       .function(

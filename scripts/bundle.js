@@ -23,6 +23,22 @@ function replaced(code, pattern, replacement) {
   return code.replace(pattern, replacement);
 }
 
+const bytesIn = (engine) => Buffer.from(EMBEDDED.exec(engine)[0], 'base64');
+
+function fromHex(text) {
+  const bytes = new Uint8Array(text.length / 2);
+  const digit = (code) => (code & 15) + 9 * (code >> 6);
+  for (let at = 0; at < bytes.length; at++)
+    bytes[at] = 16 * digit(text.charCodeAt(2 * at)) + digit(text.charCodeAt(2 * at + 1));
+  return bytes;
+}
+
+/** Base64 hides the repeats in the bytes from gzip and Brotli. Hex is longer, but an eighth smaller to download. */
+function withHex(engine) {
+  const call = new RegExp(`base64Decode\\("${EMBEDDED.source}"\\)`);
+  return replaced(engine, call, `(${fromHex})("${bytesIn(engine).toString('hex')}")`);
+}
+
 /** Its workers load the file under any name, and without the program's flags, some of which a worker refuses. */
 function forNode(threads) {
   return replaced(
@@ -42,7 +58,7 @@ async function forTheWeb(threads) {
   const define = { ENVIRONMENT_IS_NODE: 'false', 'import.meta.url': '""' };
   const compact = async (code) => (await transform(code, { ...STYLE, define })).code;
   const worker = await compact(`${replaced(withoutNode, EMBEDDED, '')} Module();`);
-  return compact(`${withoutNode}
+  return compact(`${withHex(withoutNode)}
     export default () => Module({ mainScriptUrlOrBlob: new Blob([${JSON.stringify(worker)}], { type: 'text/javascript' }) });`);
 }
 
@@ -72,6 +88,7 @@ function declarations(entries) {
   return [...reached].map((path) => [path, all.get(path)]);
 }
 
+const [single, threads] = ['engine.js', 'threads.js'].map((name) => readFileSync(join(engine, name), 'utf8'));
 const { outputFiles } = await build({
   ...STYLE,
   entryPoints: {
@@ -88,13 +105,20 @@ const { outputFiles } = await build({
   splitting: true,
   platform: 'browser',
   external: ['./engine.wasm', './engine/web.threads.js', './engine/node.threads.js'],
+  plugins: [
+    {
+      name: 'hex',
+      setup: (bundler) =>
+        bundler.onLoad({ filter: /engine[\\/]engine\.js$/ }, () => ({ contents: withHex(single) })),
+    },
+  ],
   write: false,
 });
-const [single, threads] = ['engine.js', 'threads.js'].map((name) => readFileSync(join(engine, name), 'utf8'));
+
 const files = new Map([
   ...outputFiles.map(({ path, contents }) => [path, contents]),
   ...declarations(['index.d.ts', 'threads.d.ts', 'csv/index.d.ts']),
-  [join(dist, 'engine.wasm'), Buffer.from(EMBEDDED.exec(single)[0], 'base64')],
+  [join(dist, 'engine.wasm'), bytesIn(single)],
   [join(dist, 'engine', 'node.threads.js'), forNode(threads)],
   [join(dist, 'engine', 'web.threads.js'), await forTheWeb(threads)],
 ]);

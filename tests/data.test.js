@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { evaluate, split, train } from 'latentrec';
 import { readRatings } from 'latentrec/csv';
 import { assertSameModel, assertSound } from './support/assertions.js';
-import { itemsOf, rowsOf, stars } from './support/data.js';
+import { itemsOf, planted, rowsOf, stars } from './support/data.js';
 import { DEFAULTS, describeEach } from './support/variants.js';
 
 const DATED = stars({ users: 20, items: 15 });
@@ -56,6 +56,79 @@ for (const [name, form] of Object.entries(FORMS)) {
     assertSameModel(model, expected);
   });
 }
+
+// Ids with gaps, in no order, and with repeated pairs.
+const NUMBERED = planted({ users: 30, items: 20 }).rows.map((row, at) => ({
+  ...row,
+  user: (7 * row.user) % 61,
+  item: 3 * (row.item % 17),
+  rating: Math.round(Math.abs(row.rating)),
+  weight: 1 + (at % 3),
+}));
+
+const typed = (rows, Ids = Int32Array, Values = Float32Array) => {
+  const { user, item, rating, weight, time } = columnsOf(rows);
+  return {
+    user: Ids.from(user),
+    item: Ids.from(item),
+    rating: Values.from(rating),
+    weight: Values.from(weight),
+    time: Float64Array.from(time, (ms) => ms / 1000),
+  };
+};
+
+test('typed columns of whole ids train as rows do, and are left as they were', async () => {
+  for (const options of [
+    { algorithm: 'time-svd++' },
+    { algorithm: 'mf', validation: 0.2 },
+    { userAttributes: { 7: ['a'], 14: ['a'], 1: ['a'] }, itemAttributes: { 3: ['b'], 4: ['b'], new: ['b'] } },
+  ]) {
+    const expected = await train(NUMBERED, options);
+    for (const types of [
+      [],
+      [Uint16Array, Uint8Array],
+      [Uint32Array, Float64Array],
+      [Float64Array, Int16Array],
+    ]) {
+      const columns = typed(NUMBERED, ...types);
+      assertSameModel(await train(columns, options), expected);
+      assert.deepEqual(columns, typed(NUMBERED, ...types));
+    }
+  }
+});
+
+test('typed columns may hold any id, and a fault in them is named', async () => {
+  for (const user of [-1, 2e9]) {
+    const rows = NUMBERED.with(9, { ...NUMBERED[9], user });
+    assertSameModel(await train(typed(rows)), await train(rows));
+  }
+  for (const fault of [
+    { rating: NaN },
+    { rating: -Infinity },
+    { rating: 1e12 + 1 },
+    { weight: 0 },
+    { time: NaN },
+  ]) {
+    const columns = typed(NUMBERED.with(9, { ...NUMBERED[9], ...fault }), Int32Array, Float64Array);
+    await assert.rejects(train(columns), new RegExp(`Row 9 .*${Object.keys(fault)}`));
+  }
+});
+
+test('typed columns that change once they are checked do not reach the model', async () => {
+  const columns = typed(NUMBERED);
+  // Attributes are read after the columns.
+  const userAttributes = {
+    get 7() {
+      columns.user.fill(1e9);
+      columns.rating.fill(NaN, 1);
+      return ['a'];
+    },
+  };
+  assertSameModel(
+    await train(columns, { userAttributes }),
+    await train(NUMBERED, { userAttributes: { 7: ['a'] } }),
+  );
+});
 
 test('odd ids are ordinary ones', async () => {
   const ids = [

@@ -8,7 +8,7 @@ import { assertSameModel } from './support/assertions.js';
 import { planted } from './support/data.js';
 import { METHODS, nameOf, withOffered } from './support/variants.js';
 
-// Large enough that every loop is cut into several pieces.
+// Large enough that most loops are cut into several pieces.
 const { training, testing } = single.split(planted({ users: 600, items: 400, density: 0.15 }).rows);
 
 test('has the same exports', () => assert.deepEqual(Object.keys(threaded), Object.keys(single)));
@@ -27,6 +27,25 @@ for (const method of METHODS) {
     }
   });
 }
+
+test('the same bytes and predictions where sorting and gradient descent are shared too', async () => {
+  const column = (count) =>
+    Int32Array.from({ length: 1e6 }, (_, at) => (Math.imul(at, at + count) >>> 7) % count);
+  const columns = { user: column(4999), item: column(3001), rating: column(5) };
+  for (const options of [
+    { algorithm: 'biased-mf', factors: 64 },
+    { algorithm: 'funk', factors: 1 },
+    { algorithm: 'svd' },
+  ]) {
+    const expected = await single.train(columns, { ...options, epochs: 2 });
+    const model = await threaded.train(columns, { ...options, epochs: 2, threads: 3 });
+    assertSameModel(model, expected);
+    const predictions = model.predictMany(columns);
+    assert.ok(Buffer.from(predictions.buffer).equals(Buffer.from(expected.predictMany(columns).buffer)));
+    for (let row = 0; row < 1e6; row += 9973)
+      assert.equal(predictions[row], Math.fround(model.predict(columns.user[row], columns.item[row])));
+  }
+});
 
 test("each entry point takes the other's models and data", async () => {
   const model = await single.train(training, { algorithm: 'mf', epochs: 1 });

@@ -65,16 +65,39 @@ for (const algorithm of ['mf', 'biased-mf']) {
   const decay = withBiases({ users: 0.1, items: 0.2 }, 0.3);
   const options = { algorithm, factors: 5, regularization: decay };
 
-  for (const limit of [Infinity, 0.5]) {
-    test(`${algorithm}: an SGD step, with ${limit < Infinity ? 'Huber' : 'squared'} loss`, async () => {
+  test(`${algorithm}: an item decays once for each of its ratings, however many they are`, async () => {
+    const rows = grid(60, 6, (user, item) => user < 10 * (item + 1) && { rating: 1 + (user % 5) });
+    // Steps this small leave only the decay, which halves a vector.
+    const halving = { algorithm, learningRate: 1e-30, regularization: { users: 0, items: 5e29 }, epochs: 1 };
+    const before = termsOf(await train(rows, { ...halving, regularization: 0 }));
+    const after = termsOf(await train(rows, halving));
+    after.items.forEach(({ factors }, item) =>
+      assertNear(scaled(2 ** (10 * (item + 1)), factors), before.items[item].factors, 1e-4),
+    );
+  });
+
+  for (const [limit, factors, itemDecay] of [
+    [Infinity, 5, 0.2],
+    [0.5, 5, 0.2],
+    [Infinity, 133, 0.2],
+    [Infinity, 5, 100],
+  ]) {
+    const decay = withBiases({ users: 0.1, items: itemDecay }, 0.3);
+    test(`${algorithm}: an SGD step, with ${limit < Infinity ? 'Huber' : 'squared'} loss, ${factors} factors and a penalty of ${itemDecay}`, async () => {
       const loss = limit < Infinity ? { loss: 'huber', huberThreshold: limit } : {};
-      const [before, after] = await consecutive(DISJOINT, { ...options, ...loss, learningRate: rate });
+      const [before, after] = await consecutive(DISJOINT, {
+        algorithm,
+        factors,
+        regularization: decay,
+        ...loss,
+        learningRate: rate,
+      });
       for (const row of DISJOINT) {
         const error = row.weight * Math.min(Math.max(row.rating - scoreOf(before, row), -limit), limit);
         for (const [own, , other] of SIDES) {
           const { factors, bias } = before[own][row.user];
           const expected = combine(
-            1 - rate[own] * decay[own],
+            Math.max(1 - rate[own] * decay[own], 0),
             factors,
             rate[own] * error,
             before[other][row.user].factors,

@@ -6,8 +6,8 @@ import { release, time } from '../measure/timing.js';
 import type { Table } from '../report.js';
 
 const EPOCHS = 20;
-/** In src/train/step.cpp, for four ratings and four factors: 4 to predict, 8 to step the items and 6 the user. */
-const MULTIPLICATIONS = 18;
+/** In src/train/step.cpp, for four ratings and four factors: 4 to predict, 4 to step the items and 5 the user. */
+const MULTIPLICATIONS = 13;
 
 export const headroom = (data: DataFolder): Table => ({
   title: 'SGD against the limit of 128-bit vectors',

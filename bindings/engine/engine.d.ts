@@ -17,16 +17,22 @@ export interface ClassHandle {
 }
 export interface Model extends ClassHandle {
   describe(): unknown;
+  predictRows(_0: unknown): unknown;
   similarUsers(_0: unknown, _1: unknown): unknown;
   userFactors(_0: unknown): unknown;
   save(_0: boolean, _1: boolean): unknown;
-  predictRows(_0: unknown, _1: number): unknown;
   explain(_0: unknown, _1: number, _2: unknown): unknown;
   similarItems(_0: number, _1: unknown): unknown;
   itemFactors(_0: number): unknown;
   update(_0: unknown, _1: number, _2: number): void;
   forget(_0: number): void;
   predictOne(_0: unknown, _1: number, _2: number): number;
+}
+
+export interface Rows extends ClassHandle {
+  clear(): void;
+  survey(_0: number): unknown;
+  append(_0: unknown, _1: number): void;
 }
 
 export interface Job extends ClassHandle {
@@ -46,12 +52,15 @@ export interface Trainer extends ClassHandle {
 
 interface EmbindModule {
   Model: {};
+  Rows: {
+    new(): Rows;
+  };
   Job: {};
   Trainer: {};
   startRecommending(_0: Model | null, _1: unknown, _2: unknown): Job;
   startImporting(_0: unknown, _1: unknown): Job;
   open(_0: unknown): Model | null;
-  startTraining(_0: unknown, _1: unknown, _2: boolean): Trainer;
+  startTraining(_0: Rows, _1: unknown, _2: unknown, _3: boolean): Trainer;
   useThreads(_0: number): void;
   startEvaluating(_0: Model | null, _1: unknown, _2: number, _3: number, _4: number): Job;
 }

@@ -1,78 +1,8 @@
 #include "data/sparse.hpp"
 
 #include <algorithm>
-#include <numeric>
-
-#include "data/sort.hpp"
 
 namespace latentrec {
-namespace {
-
-// Where each key's run starts once `keys` are sorted, followed by the total.
-Task runStarts(const std::vector<int>& keys, int keyCount, std::vector<uint32_t>& starts) {
-  starts.assign(keyCount + 1, 0);
-  co_await inRanges(keys.size(), [&](size_t begin, size_t end) {
-    uint32_t* const counts = starts.data() + 1;
-    for (const int key : std::span(keys).subspan(begin, end - begin)) ++counts[key];
-  });
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-}
-
-// A stable counting sort of the positions in `order`.
-Task sortByKey(const std::vector<int>& keys, int keyCount, std::vector<uint32_t>& order) {
-  std::vector<uint32_t> next;
-  co_await runStarts(keys, keyCount, next);
-  std::vector<uint32_t> sorted(order.size());
-  co_await inRanges(order.size(), [&](size_t begin, size_t end) {
-    for (size_t at = begin; at < end; ++at) sorted[next[keys[order[at]]]++] = order[at];
-  });
-  order.swap(sorted);
-}
-
-uint64_t pairAt(const Rows& rows, size_t at) {
-  return static_cast<uint64_t>(rows.users[at]) << 32 | static_cast<uint32_t>(rows.indices[at]);
-}
-
-bool isSorted(const Rows& rows) {
-  for (size_t at = 1; at < rows.size(); ++at) {
-    if (pairAt(rows, at - 1) > pairAt(rows, at)) return false;
-  }
-  return true;
-}
-
-template <class Value>
-Task reorder(std::vector<Value>& column, const std::vector<uint32_t>& order) {
-  std::vector<Value> reordered(column.size());
-  co_await inRanges(column.size(), [&](size_t begin, size_t end) {
-    const Value* const from = column.data();
-    Value* to = reordered.data() + begin;
-    for (const uint32_t position : std::span(order).subspan(begin, end - begin)) *to++ = from[position];
-  });
-  column.swap(reordered);
-}
-
-// Leaves each pair once, in a matrix whose rows are sorted.
-Task mergeRepeats(Sparse& matrix) {
-  std::vector<uint32_t> starts{0};
-  co_await eachRow(matrix, [&](int row) {
-    const auto touched = matrix[row].touched();
-    uint32_t size = starts.back();
-    if (size == matrix.starts[row] && std::adjacent_find(touched.begin(), touched.end()) == touched.end()) {
-      return starts.push_back(matrix.starts[row + 1]);
-    }
-    for (int at = 0; at < matrix.count(row);) {
-      Entry entry = matrix[row][at];
-      for (++at; at < matrix.count(row) && touched[at] == entry.index; ++at) entry.absorb(matrix[row][at]);
-      if (entry.weight != 1) matrix.weights.resize(matrix.size(), 1);
-      matrix.set(size++, entry);
-    }
-    starts.push_back(size);
-  });
-  matrix.resizeLike(matrix, starts.back());
-  matrix.starts.swap(starts);
-}
-
-}  // namespace
 
 void Entry::absorb(const Entry& later) {
   if (!std::isnan(later.rating)) {
@@ -81,6 +11,11 @@ void Entry::absorb(const Entry& later) {
     weight += later.weight;
     time = std::fmax(time, later.time);
   }
+}
+
+bool Entries::hasEvenColumns() const {
+  const auto fits = [&](const auto& column) { return column.empty() || column.size() == size(); };
+  return fits(ratings) && fits(weights) && fits(times);
 }
 
 void Entries::resizeLike(const Entries& like, size_t count) {
@@ -111,10 +46,8 @@ void Sparse::pushRow(const Row& row) {
 }
 
 bool Sparse::isValid() const {
-  const auto fits = [&](const auto& column) { return column.empty() || column.size() == size(); };
   if (starts.empty() || starts.front() != 0 || starts.back() != size()) return false;
-  if (!std::is_sorted(starts.begin(), starts.end()) || !fits(ratings) || !fits(weights) || !fits(times))
-    return false;
+  if (!std::is_sorted(starts.begin(), starts.end()) || !hasEvenColumns()) return false;
   for (int row = 0; row < rows(); ++row) {
     int previous = -1;
     for (const int index : (*this)[row].touched()) {
@@ -125,38 +58,6 @@ bool Sparse::isValid() const {
   return true;
 }
 
-Task sortedOrder(const Rows& rows, int users, int items, std::vector<uint32_t>& order) {
-  order.resize(rows.size());
-  std::iota(order.begin(), order.end(), 0);
-  if (isSorted(rows)) co_return;
-  // Counting costs a pass over the catalogue, which a visitor's few rows should not pay for.
-  if (rows.size() < std::min<size_t>(kEntriesPerPause, items / 16)) {
-    sortAll(order, [&](uint32_t a, uint32_t b) {
-      return std::pair(pairAt(rows, a), a) < std::pair(pairAt(rows, b), b);
-    });
-    co_return;
-  }
-  co_await sortByKey(rows.indices, items, order);
-  co_await sortByKey(rows.users, users, order);
-}
-
-Task groupByUser(Rows rows, int users, int items, Sparse& grouped) {
-  grouped.columns = items;
-  co_await runStarts(rows.users, users, grouped.starts);
-  if (!isSorted(rows)) {
-    std::vector<uint32_t> order;
-    co_await sortedOrder(rows, users, items, order);
-    std::vector<int>().swap(rows.users);
-    co_await reorder(rows.indices, order);
-    co_await reorder(rows.ratings, order);
-    co_await reorder(rows.weights, order);
-    co_await reorder(rows.times, order);
-  }
-  static_cast<Entries&>(grouped) = std::move(rows);
-  for (float& weight : grouped.weights) weight = std::isnan(weight) ? 1 : weight;
-  co_await mergeRepeats(grouped);
-}
-
 Task eachRow(const Sparse& matrix, Callback<void(int)> visit) {
   for (int row = 0; row < matrix.rows();) {
     if (row > 0) co_await Pause{};
@@ -165,26 +66,6 @@ Task eachRow(const Sparse& matrix, Callback<void(int)> visit) {
       visit(row++);
     } while (row < matrix.rows() && matrix.starts[row] + row < limit);
   }
-}
-
-Task transpose(const Sparse& matrix, Sparse& transposed) {
-  co_await runStarts(matrix.indices, matrix.columns, transposed.starts);
-  transposed.columns = matrix.rows();
-  transposed.indices.resize(matrix.size());
-  transposed.ratings.resize(matrix.ratings.size());
-  transposed.weights.resize(matrix.weights.size());
-  std::vector<uint32_t> next = transposed.starts;
-  co_await eachRow(matrix, [&](int row) {
-    const Row entries = matrix[row];
-    int* const indices = transposed.indices.data();
-    float* const ratings = transposed.ratings.data();
-    for (int at = 0; at < entries.size; ++at) {
-      const uint32_t to = next[entries.indices[at]]++;
-      indices[to] = row;
-      if (entries.ratings != nullptr) ratings[to] = entries.ratings[at];
-      if (entries.weights != nullptr) transposed.weights[to] = entries.weights[at];
-    }
-  });
 }
 
 float meanRating(const Row& row, float otherwise) {

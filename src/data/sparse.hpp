@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -57,6 +58,9 @@ struct Entries {
   }
   Row view() const { return view(0, size()); }
 
+  // Whether each column is empty or as long as `indices`.
+  bool hasEvenColumns() const;
+
   // Sets the size, with the columns that `like` has.
   void resizeLike(const Entries& like, size_t count);
 
@@ -93,13 +97,19 @@ struct Sparse : Entries {
   bool isValid() const;
 };
 
-// The positions of `rows` sorted by user, then item, then position.
-Task sortedOrder(const Rows& rows, int users, int items, std::vector<uint32_t>& order);
+// How many of `sorted` are below `limit`. The search has no branches to mispredict.
+inline int countBelow(std::span<const int> sorted, int limit) {
+  if (sorted.empty()) return 0;
+  const int* found = sorted.data();
+  for (auto size = static_cast<int>(sorted.size()); size > 1; size -= size / 2)
+    found += (size / 2) & ((found[size / 2] - limit) >> 31);
+  return static_cast<int>(found - sorted.data()) + (*found < limit ? 1 : 0);
+}
 
-Task groupByUser(Rows rows, int users, int items, Sparse& grouped);
-
-// Times are left behind: nothing that reads by item needs them.
-Task transpose(const Sparse& matrix, Sparse& transposed);
+// Which of the runs that begin at `starts` holds `position`.
+inline int runAt(const std::vector<uint32_t>& starts, size_t position) {
+  return static_cast<int>(std::upper_bound(starts.begin(), starts.end(), position) - starts.begin()) - 1;
+}
 
 // Calls `visit(row)` for each row in order, with pauses between.
 Task eachRow(const Sparse& matrix, Callback<void(int row)> visit);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "linalg/products.hpp"
 
@@ -40,8 +39,8 @@ void NormalEquations::add(const Table& rows, const int* indices, const float* we
   int gathered = 0;
   if (width == 0 && size_ == 1) {
     // A bias alone has nothing to gather.
-    right_[0] += std::accumulate(targets, targets + count, 0.0F);
-    matrix_[0][0] += std::accumulate(weights, weights + count, 0.0F);
+    right_[0] += sumOf(targets, count);
+    matrix_[0][0] += sumOf(weights, count);
     return;
   }
   for (int term = 0; term < count; ++term) {

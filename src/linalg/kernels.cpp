@@ -2,6 +2,12 @@
 
 namespace latentrec {
 
+[[gnu::noinline]] float sumOf(const float* values, int count) {
+  Lanes sums{};
+  eachFour(count, [&](int /*first*/, auto read) { sums += read(values, 0); });
+  return total(sums)[0];
+}
+
 [[gnu::noinline]] float dot(const float* a, const float* b, int lanes) {
   return total(sumOfLanes(lanes, [&](int lane) { return load(a, lane) * load(b, lane); }))[0];
 }

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <bit>
+#include <cstdint>
 #include <cstring>
 #include <type_traits>
+#include <utility>
 
 // Operations on rows of floats that are padded with zeros to a whole number of 128-bit vectors.
 // `lanes` is that number: an int, or the compile-time constant that `withLanes` supplies.
@@ -9,6 +12,8 @@
 namespace latentrec {
 
 using Lanes = float __attribute__((vector_size(16)));
+using Integers = int32_t __attribute__((vector_size(16)));
+using Doubles = double __attribute__((vector_size(32)));
 constexpr int kLaneWidth = 4;
 
 constexpr int lanesFor(int width) { return (width + kLaneWidth - 1) / kLaneWidth; }
@@ -41,6 +46,24 @@ inline Lanes total(Lanes value) {
 // The sums of neighbouring elements: two from `a`, then two from `b`.
 inline Lanes pairSums(Lanes a, Lanes b) {
   return __builtin_shufflevector(a, b, 0, 2, 4, 6) + __builtin_shufflevector(a, b, 1, 3, 5, 7);
+}
+
+// The `total` of each of four vectors.
+inline Lanes totals(const Lanes* values) {
+  return pairSums(pairSums(values[0], values[1]), pairSums(values[2], values[3]));
+}
+
+// Which elements are not NaN.
+// NOLINTNEXTLINE(misc-redundant-expression): only NaN differs from itself.
+inline Integers isGiven(Lanes values) { return values == values; }
+
+// Whether a comparison held for any element.
+inline bool isAny(Integers outcomes) {
+#ifdef __wasm_simd128__
+  return __builtin_wasm_any_true_v128(std::bit_cast<signed char __attribute__((vector_size(16)))>(outcomes));
+#else
+  return (outcomes[0] | outcomes[1] | outcomes[2] | outcomes[3]) != 0;
+#endif
 }
 
 // Where `a` is NaN, so is the result.
@@ -85,6 +108,22 @@ template <class Count, class Visit>
   if (lane + 2 < lanes) visit(lane + 2, 2);
 }
 
+// Calls `visit(lane)` for each lane, of which there is at least one, and for most rows with no loop. Each
+// address is then a row's start plus a constant, which costs nothing; in a loop WebAssembly has to work each
+// one out.
+template <class Visit>
+[[gnu::always_inline]] inline void eachLaneUnrolled(int lanes, Visit visit) {
+  constexpr int kUnrolled = 32;
+  const bool hasMore = [&]<int... kLane>(std::integer_sequence<int, kLane...>)
+      __attribute__((always_inline)) {
+    return ((visit(kLane), kLane + 1 < lanes) && ...);
+  }
+  (std::make_integer_sequence<int, kUnrolled>());
+  if (!hasMore) return;
+#pragma GCC unroll 1
+  for (int lane = kUnrolled; lane < lanes; ++lane) visit(lane);
+}
+
 // The sum of `term(lane)` over the lanes, element by element.
 template <class Count, class Term>
 [[gnu::always_inline]] inline Lanes sumOfLanes(Count lanes, Term term) {
@@ -119,8 +158,10 @@ template <class Count>
     add(lane + 1);
   }
   if (lane < lanes) add(lane);
-  return pairSums(pairSums(sums[0], sums[1]), pairSums(sums[2], sums[3]));
+  return totals(sums);
 }
+
+float sumOf(const float* values, int count);
 
 float dot(const float* a, const float* b, int lanes);
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "linalg/parallel.hpp"
+#include "data/parallel.hpp"
 
 namespace latentrec {
 namespace {
@@ -113,6 +113,27 @@ void dotRows(float* out, const Table& table, const int* indices, int count, cons
   }
 }
 
+Vector meanRow(const Table& table, const std::vector<int>& counts) {
+  // In batches, so that the sum of many rows keeps its precision.
+  constexpr int kBatch = 256;
+  Vector mean(padded(table.width() + 1));
+  Vector sum(table.stride());
+  float seen = 0;
+  for (int first = 0; first < table.rows(); first += kBatch) {
+    int used[kBatch];
+    int count = 0;
+    for (int row = first; row < std::min(first + kBatch, table.rows()); ++row) {
+      if (counts[row] != 0) used[count++] = row;
+    }
+    if (count == 0) continue;
+    std::fill(sum.begin(), sum.end(), 0.0F);
+    addRows(sum.data(), table, used, nullptr, count);
+    seen += static_cast<float>(count);
+    blend(mean.data(), 1 - static_cast<float>(count) / seen, sum.data(), 1 / seen, table.lanes());
+  }
+  return mean;
+}
+
 Vector columnDots(const Table& a, const Table& b) {
   Vector sums(a.stride());
   for (int row = 0; row < a.rows(); ++row) {
@@ -152,7 +173,9 @@ Task multiply(const Sparse& matrix, const float* values, const Table& table, Tab
   const double wanted = static_cast<double>(table.rows()) * table.stride() * sizeof(float) / kBandBytes;
   const int bands = 1 + static_cast<int>(std::min(wanted, static_cast<double>(matrix.size()) /
                                                               (matrix.rows() + 1) / kFewestPerVisit));
-  const Ranges ranges(matrix, (std::min(table.stride(), 64) + 16.0) / bands, table.stride());
+  // The same for every width: a wide table needs long ranges to reuse a panel, and a narrow one enough to
+  // share out.
+  const Ranges ranges(matrix, 80.0 / bands, table.stride());
   std::vector<uint32_t> firsts(matrix.starts.begin(), matrix.starts.end() - 1);
   std::vector<uint32_t> lasts(matrix.starts.begin() + 1, matrix.starts.end());
   const int* const indices = matrix.indices.data();
@@ -180,28 +203,29 @@ Task multiply(const Sparse& matrix, const float* values, const Table& table, Tab
 Task transform(Table& table, Table small) {
   Table resized = Table::unset(table.width() == small.width() ? 0 : table.rows(), small.width());
   Table& out = table.width() == small.width() ? table : resized;
-  co_await parallelFor(Ranges(table.rows(), table.stride() * small.stride()), [&](int begin, int end) {
-    constexpr int kRowsInCache = 16;
-    Table product(kRowsInCache, small.width());
-    for (; begin < end; begin += kRowsInCache) {
-      const int count = std::min(kRowsInCache, end - begin);
-      std::fill(product[0], product[count], 0.0F);
-      eachPanel(small.rows() == 0 ? 0 : small.lanes(), [&](int offset, int lanes) {
-        for (int row = 0; row < count; ++row) {
-          addPanel(product[row] + offset, lanes, small[0] + offset, small.stride(), nullptr,
-                   table[begin + row], small.rows());
-        }
-      });
-      std::copy(product[0], product[count], out[begin]);
-    }
-  });
+  co_await parallelFor(Ranges(table.rows(), (table.stride() + 32) * (small.stride() + 32)),
+                       [&](int begin, int end) {
+                         constexpr int kRowsInCache = 16;
+                         Table product(kRowsInCache, small.width());
+                         for (; begin < end; begin += kRowsInCache) {
+                           const int count = std::min(kRowsInCache, end - begin);
+                           std::fill(product[0], product[count], 0.0F);
+                           eachPanel(small.rows() == 0 ? 0 : small.lanes(), [&](int offset, int lanes) {
+                             for (int row = 0; row < count; ++row) {
+                               addPanel(product[row] + offset, lanes, small[0] + offset, small.stride(),
+                                        nullptr, table[begin + row], small.rows());
+                             }
+                           });
+                           std::copy(product[0], product[count], out[begin]);
+                         }
+                       });
   if (&out != &table) table = std::move(resized);
 }
 
 Task crossProducts(const Table& left, const Table& right, Matrix& out) {
   // Floats within a range and doubles across them. A batch at a time bounds the memory of the partial sums.
   constexpr int kBatch = 16;
-  const Ranges ranges(left.rows(), std::min(left.stride() * right.stride() * 2, 1 << 14));
+  const Ranges ranges(left.rows(), std::min((left.stride() + 32) * (right.stride() + 32), 1 << 14));
   std::vector<Table> parts(kBatch);
   out.setZero(left.width(), right.width());
   for (int first = 0; first < ranges.size(); first += kBatch) {

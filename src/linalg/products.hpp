@@ -24,6 +24,9 @@ void blendRows(Table& table, const int* indices, int count, float keep, const fl
 // vectors.
 void dotRows(float* out, const Table& table, const int* indices, int count, const float* vector);
 
+// The mean of the rows whose `counts` are not zero, in a padded vector with room for a bias.
+Vector meanRow(const Table& table, const std::vector<int>& counts);
+
 // The dot product of each column of `a` with the same column of `b`.
 Vector columnDots(const Table& a, const Table& b);
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "linalg/parallel.hpp"
+#include "data/parallel.hpp"
 
 namespace latentrec {
 namespace {
@@ -62,7 +62,7 @@ Task Operator::apply(bool transposed, const Table& table, Table& out) const {
   co_await crossProducts(transposed ? rowTerms : columnTerms, table, inner);
   const Table small = toTable(inner);
   const Table& outer = transposed ? columnTerms : rowTerms;
-  co_await parallelFor(Ranges(out.rows(), 4 * out.stride()), [&](int begin, int end) {
+  co_await parallelFor(Ranges(out.rows(), 2000 + 4 * out.stride()), [&](int begin, int end) {
     for (int row = begin; row < end; ++row) addRows(out[row], small, nullptr, outer[row], outer.width());
   });
 }

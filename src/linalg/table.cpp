@@ -44,22 +44,15 @@ Table Table::withWidth(int width) const {
   return result;
 }
 
-Vector Table::meanRow(const std::vector<int>& counts) const {
-  Vector mean(padded(width_ + 1));
-  float seen = 0;
-  for (int row = 0; row < rows_; ++row) {
-    if (counts[row] == 0) continue;
-    seen += 1;
-    blend(mean.data(), 1 - 1 / seen, (*this)[row], 1 / seen, lanes());
-  }
-  return mean;
-}
-
 float Table::largestMagnitude() const {
   // Without its sign, a float's bits sort as its magnitude does, with NaN above everything.
-  int32_t largest = 0;
-  for (const float value : values_) largest = std::max(largest, std::bit_cast<int32_t>(value) & INT32_MAX);
-  return std::bit_cast<float>(largest);
+  Integers largest{};
+  for (const float* values = values_.data(); values != values_.data() + values_.size();
+       values += kLaneWidth) {
+    const Integers bits = std::bit_cast<Integers>(load(values)) & INT32_MAX;
+    largest = bits > largest ? bits : largest;
+  }
+  return std::bit_cast<float>(std::max({largest[0], largest[1], largest[2], largest[3]}));
 }
 
 }  // namespace latentrec

@@ -61,9 +61,6 @@ class Table {
   // The leading columns, followed by zeros if `width` is larger than this table's.
   Table withWidth(int width) const;
 
-  // The mean of the rows whose `counts` are not zero, in a padded vector with room for a bias.
-  Vector meanRow(const std::vector<int>& counts) const;
-
   // NaN if any value is.
   float largestMagnitude() const;
 

@@ -28,28 +28,32 @@ Timeline::Timeline(const Calendar& calendar, int factors, const Row& history)
       days_.end());
 }
 
-void Timeline::termsOn(int day, std::vector<Term>& terms) const {
-  terms.clear();
-  if (day == kNoDay) return;
+Timeline::Moment Timeline::momentOf(int day) const {
+  Moment moment;
+  if (day == kNoDay) return moment;
   const double within = std::clamp(day, firstDay_, lastDay_);
-  float sum = 0;
-  for (int term = 0; term < driftTerms_; ++term) {
-    float weight = 0;
-    if (isSpline_) {
-      const double position = (within - firstDay_) / (lastDay_ - firstDay_) * (driftTerms_ - 1);
-      sum += weight = std::exp(-2 * static_cast<float>(std::abs(position - term)));
-    } else {
-      const auto distance = static_cast<float>(within - meanDay_);
-      weight = std::copysign(std::pow(std::abs(distance), 0.4F), distance) / driftUnit_;
-    }
-    terms.push_back(driftTerm(term, weight));
-  }
-  if (isSpline_) {
-    for (Term& term : terms) term.weight /= sum;
+  if (driftTerms_ > 0 && isSpline_) {
+    moment.drift = static_cast<float>((within - firstDay_) / (lastDay_ - firstDay_) * (driftTerms_ - 1));
+  } else if (driftTerms_ > 0) {
+    const auto distance = static_cast<float>(within - meanDay_);
+    moment.drift = std::copysign(std::pow(std::abs(distance), 0.4F), distance) / driftUnit_;
   }
   const auto found = std::lower_bound(days_.begin(), days_.end(), day);
-  if (found != days_.end() && *found == day)
-    terms.push_back(dayTerm(static_cast<int>(found - days_.begin())));
+  if (found != days_.end() && *found == day) moment.day = static_cast<int>(found - days_.begin());
+  return moment;
+}
+
+void Timeline::termsAt(Moment moment, std::vector<Term>& terms) const {
+  const int drifting = std::isnan(moment.drift) ? 0 : driftTerms_;
+  terms.resize(drifting + (moment.day < 0 ? 0 : 1));
+  float sum = 0;
+  for (int term = 0; term < drifting; ++term) {
+    terms[term] = driftTerm(
+        term, isSpline_ ? std::exp(-2 * std::abs(moment.drift - static_cast<float>(term))) : moment.drift);
+    sum += terms[term].weight;
+  }
+  for (int term = 0; term < drifting && isSpline_; ++term) terms[term].weight /= sum;
+  if (moment.day >= 0) terms.back() = dayTerm(moment.day);
 }
 
 void Timeline::allTerms(std::vector<Term>& terms) const {
@@ -60,7 +64,7 @@ void Timeline::allTerms(std::vector<Term>& terms) const {
 
 void Timeline::add(const std::vector<Term>& terms, const Vector& values, float* factors, float& bias) {
   for (const Term& term : terms) {
-    addScaled(factors, &values[term.offset], term.weight, lanesFor(term.biasOffset - term.offset));
+    if (term.lanes() > 0) addScaled(factors, &values[term.offset], term.weight, term.lanes());
     bias += term.weight * values[term.biasOffset];
   }
 }

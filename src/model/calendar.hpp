@@ -54,6 +54,16 @@ class Timeline {
     int biasOffset;
     float weight;
     bool isDaily;
+
+    int lanes() const { return (biasOffset - offset) / kLaneWidth; }
+  };
+
+  // What the terms in force on a date follow from.
+  struct Moment {
+    // The weight of linear drift, or the place among the spline's terms. Absent without a date or a drift.
+    float drift = kAbsent;
+    // Which of the user's days it is, or -1.
+    int day = -1;
   };
 
   Timeline() = default;
@@ -64,8 +74,12 @@ class Timeline {
   // Replaces `terms` by every one that the user has.
   void allTerms(std::vector<Term>& terms) const;
 
-  // Replaces `terms` by those in force on `day`. Drift stops at the user's first and last dates.
-  void termsOn(int day, std::vector<Term>& terms) const;
+  // Drift stops at the user's first and last dates.
+  Moment momentOf(int day) const;
+
+  // Replaces `terms` by those in force.
+  void termsAt(Moment moment, std::vector<Term>& terms) const;
+  void termsOn(int day, std::vector<Term>& terms) const { termsAt(momentOf(day), terms); }
 
   // Adds `terms`, whose values are in `values`, to a vector of factors and its bias.
   static void add(const std::vector<Term>& terms, const Vector& values, float* factors, float& bias);

@@ -16,6 +16,12 @@ constexpr int kReweightingRounds = 5;
 // Keeps a Newton step through the sigmoid from overshooting where the curve is flat.
 constexpr double kLeastSlope = 0.25;
 
+// Several times faster than `assign`, which the compiler leaves as a loop.
+void setZeros(Vector& vector, size_t size) {
+  vector.resize(size);
+  if (size > 0) std::memset(vector.data(), 0, size * sizeof(float));
+}
+
 }  // namespace
 
 FoldIn::FoldIn(const Scorer& scorer, const Side& own)
@@ -30,9 +36,8 @@ FoldIn::FoldIn(const Scorer& scorer, const Side& own)
 FoldIn::~FoldIn() = default;
 
 const Vector& FoldIn::solve(const Row& row, const Row& attributes, int stored) {
-  for (Vector* vector : {&solution_, &ownPrior_, &sharedPrior_}) vector->assign(rule_.centre.size(), 0);
-  weights_.assign(row.size, 0);
-  targets_.assign(row.size, 0);
+  for (Vector* vector : {&solution_, &ownPrior_, &sharedPrior_}) setZeros(*vector, rule_.centre.size());
+  for (Vector* vector : {&weights_, &targets_}) setZeros(*vector, padded(row.size));
   timeTerms_.clear();
   constant_ = 0;
   penalized_ = 0;
@@ -151,13 +156,48 @@ float FoldIn::fitted(int index) const {
   return solution_[factors_] + dot(solution_.data(), other_.vectors[index], other_.vectors.lanes());
 }
 
+// Sets the weights, and as targets what the mean and the other side's biases leave of the ratings.
+void FoldIn::findResiduals(const Row& row) {
+  const float* const biases = other_.biases.data();
+  const Lanes cap = splat(scorer_.link.cap);
+  const Lanes mean = splat(scorer_.mean);
+  float* const weights = weights_.data();
+  float* const targets = targets_.data();
+  eachFour(row.size, [&](int first, auto read) {
+    const auto biasAt = [&](int place) { return biases[row.indices[std::min(first + place, row.size - 1)]]; };
+    const Lanes ratings = read(row.ratings, kAbsent);
+    const Lanes known = mean + Lanes{biasAt(0), biasAt(1), biasAt(2), biasAt(3)};
+    store(weights + first, 0, isGiven(ratings) ? read(row.weights, 1) : splat(0));
+    store(targets + first, 0, isGiven(ratings) ? least(ratings, cap) - known : splat(0));
+  });
+}
+
+// One step of Newton's method through the sigmoid, or of reweighting for Huber loss, from the last solution.
+void FoldIn::reweight(const Row& row) {
+  const Link& link = scorer_.link;
+  for (int at = 0; at < row.size; ++at) {
+    if (!row.isRated(at)) continue;
+    const float own = fitted(row.indices[at]);
+    if (link.shape == Link::Shape::sigmoid) {
+      const double predicted = link(std::min(row.rating(at), link.cap) - targets_[at] + own);
+      const double slope = std::max(link.slopeAt(predicted), kLeastSlope);
+      targets_[at] = own + static_cast<float>((row.rating(at) - predicted) / slope);
+      weights_[at] *= static_cast<float>(slope);
+    } else {
+      weights_[at] *= rule_.huberThreshold / std::max(std::abs(targets_[at] - own), rule_.huberThreshold);
+    }
+  }
+}
+
 void FoldIn::fitRatings(const Row& row, const Row& attributes, int stored) {
   const int lanes = lanesFor(factors_ + 1);
   findOwnPrior(row, attributes);
   sharedPrior_ = rule_.centre;
   const int count = std::max({std::min(row.size, rule_.mostCount), rule_.leastCount, 1});
   addScaled(sharedPrior_.data(), rule_.slope.data(), std::log(static_cast<float>(count)), lanes);
-  for (int at = 0; at < row.size; ++at) penalized_ += row.isRated(at) ? 1 : 0;
+  Integers rated{};
+  eachFour(row.size, [&](int /*first*/, auto read) { rated -= isGiven(read(row.ratings, kAbsent)); });
+  penalized_ = rated[0] + rated[1] + rated[2] + rated[3];
   if (penalized_ == 0) {
     solution_ = ownPrior_;
     return addScaled(solution_.data(), sharedPrior_.data(), 1, lanes);
@@ -166,8 +206,7 @@ void FoldIn::fitRatings(const Row& row, const Row& attributes, int stored) {
   const Calendar& calendar = scorer_.calendar;
   const Timeline timeline(calendar, factors_, isUser_ ? row : Row{});
   const bool hasBins = isUser_ && calendar.isUsed();
-  const bool isSigmoid = scorer_.link.shape == Link::Shape::sigmoid;
-  const bool reweights = isSigmoid || rule_.huberThreshold > 0;
+  const bool reweights = scorer_.link.shape == Link::Shape::sigmoid || rule_.huberThreshold > 0;
   const bool hasStart = reweights && stored >= 0;
   if (hasStart) scorer_.opposite(other_).read(stored, solution_);
   timeTerms_.assign(timeline.size(), 0);
@@ -176,28 +215,15 @@ void FoldIn::fitRatings(const Row& row, const Row& attributes, int stored) {
 
   const int rounds = (reweights && !hasStart) || !timeParts.empty() ? kReweightingRounds : 1;
   for (int round = 0; round < rounds; ++round) {
-    for (int at = 0; at < row.size; ++at) {
-      if (!row.isRated(at)) continue;
-      const int index = row.indices[at];
-      float known = scorer_.mean + other_.biases[index] + (timeParts.empty() ? 0 : timeParts[at]);
-      if (hasBins && dayOf(row.time(at)) != kNoDay)
-        known += calendar.binBiases[index][calendar.binOf(dayOf(row.time(at)))];
-      float weight = row.weight(at);
-      float target = std::min(row.rating(at), scorer_.link.cap) - known;
-      if (reweights && (round > 0 || hasStart)) {
-        const float own = fitted(index);
-        if (isSigmoid) {
-          const double predicted = scorer_.link(known + own);
-          const double slope = std::max(scorer_.link.slopeAt(predicted), kLeastSlope);
-          target = own + static_cast<float>((row.rating(at) - predicted) / slope);
-          weight *= static_cast<float>(slope);
-        } else {
-          weight *= rule_.huberThreshold / std::max(std::abs(target - own), rule_.huberThreshold);
-        }
-      }
-      weights_[at] = weight;
-      targets_[at] = weight * target;
+    findResiduals(row);
+    for (int at = 0; at < row.size && hasBins; ++at) {
+      if (!timeParts.empty()) targets_[at] -= timeParts[at];
+      if (dayOf(row.time(at)) != kNoDay)
+        targets_[at] -= calendar.binBiases[row.indices[at]][calendar.binOf(dayOf(row.time(at)))];
     }
+    if (reweights && (round > 0 || hasStart)) reweight(row);
+    for (int at = 0; at < row.size; at += kLaneWidth)
+      store(&targets_[at], 0, load(&weights_[at]) * load(&targets_[at]));
     solveTerms(row);
     if (!timeParts.empty() && round + 1 < rounds) fitTimeTerms(row, timeline, timeParts);
   }

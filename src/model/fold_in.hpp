@@ -33,6 +33,8 @@ class FoldIn {
   void projectSpectralUser(const Row& row, const Row& attributes);
   void projectSpectralItem(const Row& row, const Row& attributes);
   void fitWholeRow(const Row& row);
+  void findResiduals(const Row& row);
+  void reweight(const Row& row);
   void fitRatings(const Row& row, const Row& attributes, int stored);
   float footprintScale(const Row& row) const;
   void findOwnPrior(const Row& row, const Row& attributes);

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "data/sort.hpp"
+#include "data/sorter.hpp"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -14,12 +14,13 @@
 namespace latentrec {
 namespace {
 
-using Integers = int32_t __attribute__((vector_size(16)));
-
 constexpr float kLowest = -std::numeric_limits<float>::infinity();
 
 // Vectors are scaled to at most this norm, so that a dot product fits 31 bits.
 constexpr float kNorm = 32000;
+
+// 128 to each halving of the norm.
+constexpr int kNormClasses = 2048;
 
 // The product of each 32-bit element's two halves with the other's, summed.
 inline Integers pairProducts(Integers a, Integers b) {
@@ -30,20 +31,33 @@ inline Integers pairProducts(Integers a, Integers b) {
 #endif
 }
 
-float normOf(const float* vector, int factors) {
-  double sum = 0;
-  for (int factor = 0; factor < factors; ++factor)
-    sum += static_cast<double>(vector[factor]) * vector[factor];
-  return std::max(static_cast<float>(std::sqrt(sum)), 1e-18F);
+// These two stay functions: V8 optimizes one only between calls, and an index is built in a single call.
+
+[[gnu::noinline]] float normOf(const float* vector, int factors) {
+  Doubles sums{};
+  eachFour(factors, [&](int /*first*/, auto read) {
+    const Doubles values = __builtin_convertvector(read(vector, 0), Doubles);
+    sums += values * values;
+  });
+  return std::max(static_cast<float>(std::sqrt((sums[0] + sums[1]) + (sums[2] + sums[3]))), 1e-18F);
 }
 
 // Writes consecutive pairs of factors `spacing` values apart.
-void quantize(const float* vector, int factors, float norm, int16_t* out, int spacing) {
+[[gnu::noinline]] void quantize(const float* vector, int factors, float norm, int16_t* out, int spacing) {
+  // Adding this leaves a small value's nearest integer in the low bits.
+  constexpr float kRounder = 0x1.8p23F;
   const float scale = kNorm / norm;
-  for (int factor = 0; factor < factors; ++factor) {
-    const float value = std::rint(vector[factor] * scale);
-    out[factor / 2 * spacing + factor % 2] = static_cast<int16_t>(std::abs(value) <= INT16_MAX ? value : 0);
-  }
+  eachFour(factors, [&](int first, auto read) {
+    const Lanes values = read(vector, 0) * scale;
+    const Integers rounded = values * values < INT16_MAX * static_cast<float>(INT16_MAX)
+                                 ? std::bit_cast<Integers>(values + kRounder)
+                                 : Integers{};
+    for (int place = 0; place < kLaneWidth; place += 2, out += spacing) {
+      if (first + place >= factors) return;
+      out[0] = static_cast<int16_t>(rounded[place]);
+      out[1] = static_cast<int16_t>(rounded[place + 1]);
+    }
+  });
 }
 
 }  // namespace
@@ -52,20 +66,30 @@ ItemIndex::ItemIndex(const Scorer& scorer, std::vector<int> items)
     : factors_(scorer.factors()), pairs_((factors_ + 1) / 2), items_(std::move(items)) {
   const Side& side = scorer.items;
   const Table& bins = scorer.calendar.binBiases;
-  // A positive float's bits sort as it does.
-  std::vector<uint64_t> order;
-  order.reserve(items_.size());
-  for (const int item : items_)
-    order.push_back(uint64_t{std::bit_cast<uint32_t>(normOf(side.vectors[item], factors_))} << 32 | item);
-  sortAll(order, std::greater<>());
+  // Longest first, to within a percent: a positive float's leading bits sort as it does.
+  Vector norms(items_.size());
+  std::vector<int> keys(items_.size());
+  for (size_t at = 0; at < items_.size(); ++at) {
+    norms[at] = normOf(side.vectors[items_[at]], factors_);
+    keys[at] = std::bit_cast<int>(norms[at]) >> 16 & INT16_MAX;
+  }
+  const int longest = keys.empty() ? 0 : *std::max_element(keys.begin(), keys.end());
+  for (int& key : keys) key = std::min(longest - key, kNormClasses - 1);
+  Sorter sorter;
+  sorter.count(keys, kNormClasses).finish();
+  sorter.sort(items_).finish();
+  sorter.sort(norms).finish();
 
   panels_.resize((items_.size() + kPanelItems - 1) / kPanelItems, {0, kLowest});
   biases_.assign(panels_.size() * kPanelItems, kLowest);
   values_.resize(biases_.size() * 2 * pairs_, 0);
-  for (size_t at = 0; at < order.size(); ++at) {
-    const int item = items_[at] = static_cast<int>(order[at] & UINT32_MAX);
+  for (size_t at = 0; at < items_.size(); ++at) {
+    float& longestInPanel = panels_[at / kPanelItems].norm;
+    longestInPanel = std::max(longestInPanel, norms[at]);
+  }
+  for (size_t at = 0; at < items_.size(); ++at) {
+    const int item = items_[at];
     Panel& panel = panels_[at / kPanelItems];
-    if (at % kPanelItems == 0) panel.norm = std::bit_cast<float>(static_cast<uint32_t>(order[at] >> 32));
     biases_[at] =
         side.biases[item] + (bins.width() > 0 ? *std::max_element(bins[item], bins[item] + bins.width()) : 0);
     biases_[at] += 1e-6F * std::abs(biases_[at]);
@@ -75,9 +99,9 @@ ItemIndex::ItemIndex(const Scorer& scorer, std::vector<int> items)
   }
 }
 
-void ItemIndex::search(const float* vector, Listener& listener) const {
+void ItemIndex::search(const float* vector, Listener& listener, std::vector<int16_t>& query) const {
   const float norm = normOf(vector, factors_);
-  std::vector<int16_t> query(2 * static_cast<size_t>(pairs_));
+  query.resize(2 * static_cast<size_t>(pairs_));
   quantize(vector, factors_, norm, query.data(), 2);
   // Rounding moves each vector by at most √factors / 2; the rest covers the floats.
   const float tolerance = (std::sqrt(static_cast<float>(factors_)) + 2) / kNorm;

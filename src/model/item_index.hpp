@@ -25,8 +25,8 @@ class ItemIndex {
   };
 
   // Offers each item whose `vector · item vector + item bias` may be at least the threshold, which starts at
-  // -∞.
-  void search(const float* vector, Listener& listener) const;
+  // -∞. `query` is scratch space: threads that allocated for each search would queue for the allocator.
+  void search(const float* vector, Listener& listener, std::vector<int16_t>& query) const;
 
  private:
   static constexpr int kPanelItems = kPanelLanes * kLaneWidth;

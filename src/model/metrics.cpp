@@ -4,16 +4,17 @@
 #include <cmath>
 #include <numeric>
 
+#include "data/grouping.hpp"
 #include "model/serving.hpp"
 
 namespace latentrec {
 namespace {
 
-Task measureErrors(const Model& model, const Batch& testing, int items, Metrics& metrics) {
-  std::vector<double> predictions;
-  co_await predict(model, testing, items, predictions);
+Task measureErrors(const Model& model, const Batch& testing, Metrics& metrics) {
+  Vector predictions;
+  co_await predict(model, testing, predictions);
   for (size_t row = 0; row < testing.rows.ratings.size(); ++row) {
-    const double error = std::abs(predictions[row] - testing.rows.ratings[row]);
+    const double error = std::abs(static_cast<double>(predictions[row]) - testing.rows.ratings[row]);
     if (std::isnan(error)) continue;
     metrics.rmse += error * error;
     metrics.mae += error;
@@ -93,7 +94,7 @@ Task measureLists(const Model& model, const Batch& testing, int items, int listL
 
 Task evaluate(const Model& model, const Batch& testing, int items, int listLength, double relevantFrom,
               Metrics& metrics) {
-  if (model.predicts) co_await measureErrors(model, testing, items, metrics);
+  if (model.predicts) co_await measureErrors(model, testing, metrics);
   const auto threshold = static_cast<float>(std::isnan(relevantFrom) ? model.meanRating : relevantFrom);
   if (listLength > 0) co_await measureLists(model, testing, items, listLength, threshold, metrics);
 }

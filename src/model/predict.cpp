@@ -1,27 +1,34 @@
+#include <numeric>
+
+#include "data/parallel.hpp"
+#include "data/sorter.hpp"
 #include "model/serving.hpp"
 
 namespace latentrec {
 
-Task predict(const Model& model, const Batch& batch, int items, std::vector<double>& ratings) {
-  const Rows& rows = batch.rows;
-  const People people(model, {batch.users, {}, {}});
-  std::vector<uint32_t> order;
-  co_await sortedOrder(rows, people.size(), items, order);
+Task predict(const Model& model, Batch batch, Vector& ratings) {
+  Rows& rows = batch.rows;
+  const People people(model, {std::move(batch.users), {}, {}});
+  std::vector<int> positions(rows.size());
+  std::iota(positions.begin(), positions.end(), 0);
+  Sorter sorter;
+  co_await sorter.count(rows.users, people.size());
+  co_await sorter.sort(positions);
+  co_await sorter.sort(rows.indices);
+  if (model.rater().calendar.isUsed()) co_await sorter.sort(rows.times);
   ratings.resize(rows.size());
-  Taste taste(model.rater());
-  int current = -1;
-  co_await inRanges(order.size(), [&](size_t begin, size_t end) {
-    const Row given = rows.view();
-    for (size_t at = begin; at < end; ++at) {
-      const auto row = static_cast<int>(order[at]);
-      if (current == rows.users[row]) {
-        taste.moveTo(given.time(row));
-      } else {
-        taste.become(people[current = rows.users[row]], given.time(row));
-      }
-      ratings[row] = taste.rating(rows.indices[row]);
-    }
-  });
+  co_await parallelFor(
+      Ranges(static_cast<int>(rows.size()), model.rater().factors() + 64), [&](int begin, int end) {
+        const Row sorted = rows.view();
+        Taste taste(model.rater());
+        for (int user = runAt(sorter.starts, begin), at = begin; at < end; ++user) {
+          taste.become(people[user], kAbsent);
+          for (const int last = std::min(static_cast<int>(sorter.starts[user + 1]), end); at < last; ++at) {
+            if (model.rater().calendar.isUsed()) taste.moveTo(sorted.time(at));
+            ratings[positions[at]] = static_cast<float>(taste.rating(sorted.indices[at]));
+          }
+        }
+      });
 }
 
 Explanation explain(const Model& model, const Person& person, int item, const ScoreOptions& options) {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "linalg/parallel.hpp"
+#include "data/parallel.hpp"
 #include "model/serving.hpp"
 
 namespace latentrec {
@@ -42,11 +42,11 @@ class Recommender final : public ItemIndex::Listener {
     const auto seen = options_.includeSeen ? std::span<const int>() : person.history.touched();
     taste_.become(person, options_.time);
     for (const int item : seen) blocked_[item] |= kSeen;
-    if (plan_.index != nullptr) plan_.index->search(taste_.values().data(), *this);
+    if (plan_.index != nullptr) plan_.index->search(taste_.values().data(), *this, query_);
     for (const int item : plan_.index != nullptr ? model_.lateItems : plan_.candidates) consider(item);
     for (const int item : seen) blocked_[item] &= ~kSeen;
 
-    const std::vector<Scored> list = top_.take();
+    const std::vector<Scored>& list = top_.take();
     lists.add(list);
     if (!options_.withRatings) return;
     Taste& rating = &model_.rater() == &model_.ranker() ? taste_ : rating_;
@@ -76,6 +76,7 @@ class Recommender final : public ItemIndex::Listener {
   Taste taste_;
   Taste rating_;
   TopList top_;
+  std::vector<int16_t> query_;
 };
 
 template <class Element>

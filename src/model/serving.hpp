@@ -32,8 +32,8 @@ struct Lists {
 Task recommend(const Model& model, const People& people, const ListOptions& options, Lists& lists);
 
 // One rating for each of the batch's rows, at its time. Indices from the model's item count up are unknown
-// items, below `items`; visitors have no history.
-Task predict(const Model& model, const Batch& batch, int items, std::vector<double>& ratings);
+// items; visitors have no history.
+Task predict(const Model& model, Batch batch, Vector& ratings);
 
 struct Explanation {
   float score = 0;

@@ -20,8 +20,7 @@ void Strength::apply(const Row& row, float* strengths) const {
     const int count = std::min(kLaneWidth, row.size - first);
     const Lanes ratings = read(row.ratings, kAbsent);
     const Lanes weights = read(row.weights, 1);
-    // NOLINTNEXTLINE(misc-redundant-expression): only NaN differs from itself.
-    Lanes values = ratings == ratings ? ofRating(ratings) : ofWeight(weights);
+    Lanes values = isGiven(ratings) ? ofRating(ratings) : ofWeight(weights);
     if (isWeighted) values *= weights;
     for (int at = 0; at < count && epsilon > 0; ++at) values[at] = std::log1p(values[at] / epsilon);
     if (count == kLaneWidth) {

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "data/grouping.hpp"
+
 namespace latentrec {
 
 People::People(const Model& model, Batch batch)

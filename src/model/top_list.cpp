@@ -20,12 +20,12 @@ void TopList::insert(Scored scored) {
   if (heap_.size() == capacity_) threshold_ = heap_.front().score;
 }
 
-std::vector<Scored> TopList::take() {
+const std::vector<Scored>& TopList::take() {
   std::sort_heap(heap_.begin(), heap_.end(), kIsBetter);
-  std::vector<Scored> list = heap_;
+  taken_.swap(heap_);
   heap_.clear();
   threshold_ = kLowest;
-  return list;
+  return taken_;
 }
 
 std::vector<uint8_t> Selection::blocked(int size) const {

@@ -25,8 +25,8 @@ class TopList {
     if (!(score < threshold_)) insert({index, score == score ? score : kLowest});
   }
 
-  // Returns the list, best first, and starts a new one.
-  std::vector<Scored> take();
+  // Returns the list, best first, and starts a new one. The result lasts until the next call.
+  const std::vector<Scored>& take();
 
  private:
   static constexpr float kLowest = -std::numeric_limits<float>::infinity();
@@ -36,6 +36,7 @@ class TopList {
   float threshold_ = kLowest;
   // A heap with the worst on top.
   std::vector<Scored> heap_;
+  std::vector<Scored> taken_;
 };
 
 // How long a list is, and which users or items may be in it.

@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "linalg/parallel.hpp"
+#include "data/grouping.hpp"
+#include "data/parallel.hpp"
 #include "linalg/products.hpp"
 #include "model/fold_in.hpp"
 

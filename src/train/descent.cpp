@@ -4,15 +4,23 @@
 #include <cmath>
 #include <limits>
 
-#include "linalg/parallel.hpp"
+#include "data/parallel.hpp"
+#include "linalg/products.hpp"
 
 namespace latentrec {
 namespace {
 
+// Four draws from one, each spread evenly with mean 0 and variance 1.
+Lanes evenNoise(Random& random) {
+  using Quarters = int16_t __attribute__((vector_size(8)));
+  return (__builtin_convertvector(std::bit_cast<Quarters>(random.next()), Lanes) + 0.5F) *
+         (1.7320508F / 0x8000);
+}
+
 // Moves each row toward `centre` by the exact solution of its decay, which cannot overshoot.
 Task pull(Table& vectors, Vector centre, float amount) {
   const float keep = std::exp(-amount);
-  co_await parallelFor(Ranges(vectors.rows(), 4 * vectors.stride()), [&](int begin, int end) {
+  co_await parallelFor(Ranges(vectors.rows(), 16 * vectors.stride()), [&](int begin, int end) {
     for (int row = begin; row < end; ++row)
       blend(vectors[row], keep, centre.data(), 1 - keep, vectors.lanes());
   });
@@ -33,6 +41,7 @@ double stableRate(const Summary& ratings, double offset) {
 
 Descent::Descent(Trainer& trainer, Scorer& scorer, const Penalties& penalties, int epochs, double travel)
     : scorer_(scorer),
+      heads_(scorer.items.rows()),
       penalties_(penalties),
       epochs_(trainer.settings.integer("epochs", defaultEpochs(trainer, epochs))),
       annealing_(trainer.settings.number("annealing", trainer.settings.hasRates("learningRate") ? 0 : 0.95)) {
@@ -48,38 +57,44 @@ Rates Descent::ratesIn(int epoch) const {
   return {share * rates_.users, share * rates_.items, share * rates_.biases};
 }
 
-Step Descent::stepIn(int epoch) const {
-  const Rates rates = ratesIn(epoch);
-  const Rates& decays = penalties_.regularization;
+Step Descent::stepIn(int epoch) {
   const float threshold = scorer_.users.rule.huberThreshold;
-  return {rates,
-          {rates.users, decays.users},
-          {rates.items, decays.items},
-          {rates.biases, decays.biases},
-          threshold > 0 ? threshold : std::numeric_limits<float>::infinity()};
+  return {ratesIn(epoch), penalties_.regularization,
+          threshold > 0 ? threshold : std::numeric_limits<float>::infinity(), scorer_.items.vectors,
+          heads_.data()};
 }
 
-Task Descent::shrink(int epoch, Table& userVectors) const {
+Task Descent::endSteps(int epoch, Table& userVectors) {
   const Rates rates = ratesIn(epoch);
   const Rates& shrinkage = penalties_.shrinkage;
+  const float keep = std::exp(-rates.biases * shrinkage.biases);
+  for (float& bias : scorer_.users.biases) bias *= keep;
+  Side& items = scorer_.items;
+  co_await parallelFor(Ranges(items.rows(), 16 * items.vectors.stride()), [&](int begin, int end) {
+    for (int item = begin; item < end; ++item) {
+      items.vectors.scale(item, std::exchange(heads_[item].scale, 1.0F));
+      items.biases[item] = heads_[item].bias *= keep;
+    }
+  });
   const auto centreOf = [](const Side& side) {
-    return side.rule.isBiased ? Vector(side.vectors.stride()) : side.vectors.meanRow(side.counts);
+    return side.rule.isBiased ? Vector(side.vectors.stride()) : meanRow(side.vectors, side.counts);
   };
   if (shrinkage.users > 0) co_await pull(userVectors, centreOf(scorer_.users), rates.users * shrinkage.users);
   if (shrinkage.items > 0)
     co_await pull(scorer_.items.vectors, centreOf(scorer_.items), rates.items * shrinkage.items);
-  const float keep = std::exp(-rates.biases * shrinkage.biases);
-  for (float& bias : scorer_.users.biases) bias *= keep;
-  for (float& bias : scorer_.items.biases) bias *= keep;
 }
 
 Task scatter(Table& vectors, const std::vector<int>& counts, float centre, float deviation, Random& random) {
   const uint64_t seed = random.next();
-  co_await parallelFor(Ranges(vectors.rows(), 32 * vectors.width()), [&](int begin, int end) {
+  co_await parallelFor(Ranges(vectors.rows(), 16 * vectors.width()), [&](int begin, int end) {
     Random draws(Random(seed + begin).next());
     for (int row = begin; row < end; ++row) {
       const float noise = counts[row] > 0 ? deviation : 0;
-      std::generate_n(vectors[row], vectors.width(), [&] { return centre + noise * draws.bell(); });
+      float* const values = vectors[row];
+      for (int lane = 0; lane < vectors.lanes(); ++lane) {
+        const Integers isUsed = Integers{0, 1, 2, 3} < vectors.width() - kLaneWidth * lane;
+        store(values, lane, isUsed ? centre + noise * evenNoise(draws) : splat(0));
+      }
     }
   });
 }

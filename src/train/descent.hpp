@@ -15,13 +15,15 @@ class Descent {
 
   int epochs() const { return epochs_; }
   Rates ratesIn(int epoch) const;
-  Step stepIn(int epoch) const;
+  Step stepIn(int epoch);
 
-  // Applies a whole epoch's shrinkage at once. Spread over a row's ratings it would come to the same.
-  Task shrink(int epoch, Table& userVectors) const;
+  // Hands the items back to the scorer, and applies the whole epoch's shrinkage at once. Spread over a row's
+  // ratings it would come to the same.
+  Task endSteps(int epoch, Table& userVectors);
 
  private:
   Scorer& scorer_;
+  std::vector<ItemHead> heads_;
   Penalties penalties_;
   int epochs_;
   Rates rates_{};

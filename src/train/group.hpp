@@ -1,7 +1,7 @@
 #pragma once
 
-#include "data/summary.hpp"
 #include "linalg/kernels.hpp"
+#include "train/summary.hpp"
 
 namespace latentrec {
 
@@ -34,14 +34,18 @@ inline float heaviestStep(const Summary& ratings) {
 }
 
 // The `size` entries of `row` from `first` on. A target is a rating less `offset`.
-inline Group groupOf(int user, const Row& row, int first, int size, float offset, float heaviest) {
+[[gnu::always_inline]] inline Group groupOf(int user, const Row& row, int first, int size, float offset,
+                                            float heaviest) {
   Group group{user, size, {}, {}, {}};
-  for (int place = 0; place < kLaneWidth; ++place)
-    group.items[place] = row.indices[first + (place < size ? place : 0)];
+  if (size == kLaneWidth) {
+    std::memcpy(group.items, row.indices + first, sizeof group.items);
+  } else {
+    for (int place = 0; place < kLaneWidth; ++place)
+      group.items[place] = row.indices[first + (place < size ? place : 0)];
+  }
   store(group.targets, 0, loadUpTo(row.ratings + first, size, offset) - offset);
-  const float ones[] = {1, 1, 1, 1};
-  store(group.weights, 0,
-        least(loadUpTo(row.weights != nullptr ? row.weights + first : ones, size, 0), splat(heaviest)));
+  const Lanes weights = row.weights != nullptr ? loadUpTo(row.weights + first, size, 0) : splat(1);
+  store(group.weights, 0, Integers{0, 1, 2, 3} < size ? least(weights, splat(heaviest)) : splat(0));
   return group;
 }
 

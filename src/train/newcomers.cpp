@@ -1,5 +1,6 @@
 #include "train/newcomers.hpp"
 
+#include "data/grouping.hpp"
 #include "linalg/products.hpp"
 
 namespace latentrec {
@@ -10,7 +11,7 @@ Task fitNewcomer(Side& side, const Sparse& attributes) {
   constexpr float kDoubtfulRows = 15;
   const int width = side.factors() + 1;
   Table& weights = side.rule.emptyRow = Table(attributes.columns + 1, width);
-  Vector mean = side.vectors.meanRow(side.counts);
+  Vector mean = meanRow(side.vectors, side.counts);
   float seen = 0;
   for (int row = 0; row < side.rows(); ++row) {
     if (side.counts[row] > 0) mean[width - 1] += (side.biases[row] - mean[width - 1]) / ++seen;

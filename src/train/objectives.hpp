@@ -1,8 +1,8 @@
 #pragma once
 
-#include "data/summary.hpp"
 #include "model/scorer.hpp"
 #include "train/settings.hpp"
+#include "train/summary.hpp"
 
 // From options to the rules of a scorer, for trainers and for factors trained elsewhere alike.
 namespace latentrec {

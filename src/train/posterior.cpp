@@ -1,10 +1,9 @@
 #include "train/posterior.hpp"
 
 #include <algorithm>
-#include <numeric>
 
+#include "data/parallel.hpp"
 #include "linalg/equations.hpp"
-#include "linalg/parallel.hpp"
 
 namespace latentrec {
 namespace {
@@ -104,7 +103,7 @@ Task Posterior::update(const Posterior& other, const Sparse& ratings, float nois
       if (entries.size == 0) continue;
       std::fill(ratingSums.begin(), ratingSums.end(), 0.0F);
       addRows(ratingSums.data(), other.means, entries.indices, entries.ratings, entries.size);
-      ratingSums[width] = std::accumulate(entries.ratings, entries.ratings + entries.size, 0.0F);
+      ratingSums[width] = sumOf(entries.ratings, entries.size);
       workspace.error += solve(row, ratingSums.data(), noisePrecision, workspace);
     }
     workspaces[range].variances.swap(workspace.variances);

@@ -4,7 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "linalg/parallel.hpp"
+#include "data/grouping.hpp"
+#include "data/parallel.hpp"
 #include "linalg/svd.hpp"
 
 namespace latentrec {

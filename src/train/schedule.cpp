@@ -4,14 +4,16 @@
 #include <cmath>
 #include <numeric>
 
-#include "linalg/parallel.hpp"
+#include "data/parallel.hpp"
 
 namespace latentrec {
 namespace {
 
 constexpr double kCacheBytes = 384 << 10;
-constexpr double kFewestPerBlock = 2048;
-constexpr double kMostWorkPerBlock = 2e6;
+
+// A block takes this many users' groups in turn. Their rows stay in the nearest cache, and no step waits for
+// the last.
+constexpr uint32_t kUsersInTurn = 8;
 
 // Cuts consecutive rows into parts with near-equal numbers of entries, and returns where each starts, then
 // the end.
@@ -26,15 +28,18 @@ std::vector<int> cut(const std::vector<int>& counts, uint64_t total, int parts) 
   return starts;
 }
 
-// Calls `visit(range, first, count)` for the entries of `row` in each range of items.
-template <class Visit>
-void eachRun(const Row& row, const std::vector<int>& itemStarts, Visit visit) {
-  for (int range = 0, first = 0; first < row.size; ++range) {
-    const auto end = static_cast<int>(
-        std::lower_bound(row.indices + first, row.indices + row.size, itemStarts[range + 1]) - row.indices);
-    visit(range, first, end - first);
-    first = end;
+// The rows from `begin` to `end`, shuffled in short runs. Within a run the processor sees which row is
+// coming.
+std::vector<int> shuffledInRuns(int begin, int end, Random& random) {
+  const int length = std::clamp((end - begin) / 32, 1, 32);
+  std::vector<int> firsts;
+  for (int first = begin; first < end; first += length) firsts.push_back(first);
+  random.shuffle(std::span(firsts));
+  std::vector<int> rows;
+  for (const int first : firsts) {
+    for (int row = first; row < std::min(first + length, end); ++row) rows.push_back(row);
   }
+  return rows;
 }
 
 }  // namespace
@@ -47,43 +52,53 @@ Task Schedule::build(Trainer& trainer, int width, float offset) {
   const double perUser = size / rated.rows();
   const double wanted = std::clamp(std::max(4.0, rated.columns * rowBytes / kCacheBytes), perUser / 32,
                                    std::max(perUser / 8, 2.0));
-  itemRanges_ = std::max(1, static_cast<int>(std::min(wanted, std::sqrt(size / kFewestPerBlock))) / 2 * 2);
-  const double perDiagonal = size / itemRanges_ / itemRanges_;
-  const double layers = std::max(rated.rows() * rowBytes / kCacheBytes / itemRanges_,
-                                 perDiagonal * (width + 16) / kMostWorkPerBlock);
-  userRanges_ = itemRanges_ * (1 + static_cast<int>(std::min(layers, perDiagonal / kFewestPerBlock)));
+  // A block is from one to a few pieces of work.
+  const double work = size * (width + 16);
+  itemRanges_ = std::max(1, static_cast<int>(std::min(wanted, std::sqrt(work / kPieceCost))) / 2 * 2);
+  userRanges_ = itemRanges_ * (1 + static_cast<int>(work / itemRanges_ / itemRanges_ / (3 * kPieceCost)));
 
   const std::vector<int> userStarts = cut(rated.counts(), rated.size(), userRanges_);
   const std::vector<int> itemStarts = cut(trainer.ratedCounts(), rated.size(), itemRanges_);
   starts_.assign(userRanges_ * itemRanges_ + 1, 0);
+  // For each user, where their entries in each range of items end.
+  std::vector<int> ends(static_cast<size_t>(rated.rows()) * itemRanges_);
+  const auto endsOf = [&](int user) { return ends.data() + static_cast<size_t>(user) * itemRanges_; };
   co_await parallelFor(userRanges_, [&](int users) {
     for (int user = userStarts[users]; user < userStarts[users + 1]; ++user) {
-      eachRun(rated[user], itemStarts, [&](int items, int, int count) {
-        starts_[users * itemRanges_ + items + 1] += lanesFor(count);
-      });
+      const Row row = rated[user];
+      for (int items = 0, first = 0; items < itemRanges_; first = endsOf(user)[items++]) {
+        endsOf(user)[items] = first + countBelow(row.touched().subspan(first), itemStarts[items + 1]);
+        starts_[users * itemRanges_ + items + 1] += lanesFor(endsOf(user)[items] - first);
+      }
     }
   });
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  groups_.reserve(starts_.back());
-  co_await inRanges(starts_.back(), [&](size_t, size_t end) { groups_.resize(end); });
+  groups_.resize(starts_.back());
 
   const uint64_t seed = trainer.random.next();
   const float heaviest = heaviestStep(trainer.ratings);
   co_await parallelFor(userRanges_, [&](int users) {
     Random random(Random(seed + users).next());
-    std::vector<uint32_t> filled(itemRanges_);
-    for (int user = userStarts[users]; user < userStarts[users + 1]; ++user) {
-      const Row row = rated[user];
-      eachRun(row, itemStarts, [&](int items, int first, int count) {
-        Group* const block = groups_.data() + starts_[users * itemRanges_ + items];
-        for (; count > 0; first += kLaneWidth, count -= kLaneWidth) {
-          // Each group swaps with a random one before it, which shuffles the block as it fills.
-          const uint32_t last = filled[items]++;
-          const uint32_t place = random.below(last + 1);
-          block[last] = block[place];
-          block[place] = groupOf(user, row, first, std::min(count, kLaneWidth), offset, heaviest);
+    const std::vector<int> order = shuffledInRuns(userStarts[users], userStarts[users + 1], random);
+    std::vector<int> firsts;
+    for (int items = 0; items < itemRanges_; ++items) {
+      const int number = users * itemRanges_ + items;
+      const std::span block(groups_.data() + starts_[number], groups_.data() + starts_[number + 1]);
+      // The block is filled as a table with a column for each user in turn, and read by its rows.
+      uint32_t place = 0;
+      for (const int user : order) {
+        const Row row = rated[user];
+        const int end = endsOf(user)[items];
+        firsts.clear();
+        for (int first = items == 0 ? 0 : endsOf(user)[items - 1]; first < end; first += kLaneWidth)
+          firsts.push_back(first);
+        random.shuffle(std::span(firsts));
+        for (const int first : firsts) {
+          block[place] = groupOf(user, row, first, std::min(end - first, kLaneWidth), offset, heaviest);
+          place += kUsersInTurn;
+          if (place >= block.size()) place = place % kUsersInTurn + 1;
         }
-      });
+      }
     }
   });
 }

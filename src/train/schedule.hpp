@@ -9,8 +9,9 @@
 namespace latentrec {
 
 // The order in which gradient descent visits the ratings. Users and items are each cut into ranges, and the
-// ratings into a grid of shuffled blocks (Gemulla et al., 2011). A block's rows fit in cache, and the blocks
-// on one diagonal share none, so they can run at once and still give what one thread would.
+// ratings into a grid of blocks (Gemulla et al., 2011), each with its users, and each user's groups, in a
+// shuffled order. A block's items fit in cache, and the blocks on one diagonal share no rows, so they can run
+// at once and still give what one thread would.
 class Schedule {
  public:
   // `width` is the number of factors in use at a time. A target is a rating less `offset`.
@@ -26,7 +27,7 @@ class Schedule {
   int userRanges_ = 1;
   int itemRanges_ = 1;
   std::vector<uint32_t> starts_;
-  std::vector<Group> groups_;
+  std::vector<Group, LineAllocator<Group>> groups_;
 };
 
 }  // namespace latentrec

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/grouping.hpp"
 #include "model/spectral.hpp"
 #include "train/strengths.hpp"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/parallel.hpp"
 #include "data/sort.hpp"
-#include "linalg/parallel.hpp"
 
 namespace latentrec {
 namespace {

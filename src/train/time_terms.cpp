@@ -4,6 +4,8 @@
 #include <climits>
 #include <cmath>
 
+#include "data/sort.hpp"
+
 namespace latentrec {
 namespace {
 
@@ -33,14 +35,34 @@ void TimeTerms::Kind::revise(double squares, double noise) {
   penalty = std::clamp(wanted, penalty / kLargestChange, penalty * kLargestChange);
 }
 
-void TimeTerms::weighEvidence(int user, Table& binEvidence) {
+void TimeTerms::planVisits(int user) {
   const Row row = trainer_.rated()[user];
-  Vector evidence(timelines_[user].size());
+  std::vector<std::pair<int, int>> order(row.size);
+  for (int at = 0; at < row.size; ++at) order[at] = {dayOf(row.time(at)), at};
+  sortAll(order);
+  std::vector<Visit> visits;
   for (int at = 0; at < row.size; ++at) {
-    const int day = dayOf(row.time(at));
-    if (day != kNoDay) ++binEvidence[row.indices[at]][scorer_.calendar.binOf(day)];
-    timelines_[user].termsOn(day, terms_);
-    for (const Timeline::Term& term : terms_) evidence[term.biasOffset] += term.weight * term.weight;
+    const auto [day, from] = order[at];
+    byDay_.set(trainer_.rated().starts[user] + at, row[from]);
+    if (at == 0 || day != order[at - 1].first || visits.back().size == kLaneWidth) {
+      const auto bin = static_cast<int16_t>(day == kNoDay ? -1 : scorer_.calendar.binOf(day));
+      visits.push_back({at, 0, bin, timelines_[user].momentOf(day)});
+    }
+    ++visits.back().size;
+  }
+  trainer_.random.shuffle(std::span(visits));
+  visits_.push_back(visits);
+}
+
+void TimeTerms::weighEvidence(int user, Table& binEvidence) {
+  const int* const items = byDay_.indices.data() + trainer_.rated().starts[user];
+  Vector evidence(timelines_[user].size());
+  for (const Visit& visit : visits_[user]) {
+    for (int place = 0; place < visit.size && visit.bin >= 0; ++place)
+      ++binEvidence[items[visit.first + place]][visit.bin];
+    timelines_[user].termsAt(visit.moment, terms_);
+    for (const Timeline::Term& term : terms_)
+      evidence[term.biasOffset] += static_cast<float>(visit.size) * term.weight * term.weight;
   }
   timelines_[user].allTerms(terms_);
   for (const Timeline::Term& term : terms_)
@@ -84,8 +106,13 @@ Task TimeTerms::start() {
   calendar.lastDay = first <= last ? last : 0;
   if (squares > 0) calendar.driftUnit = static_cast<float>(std::sqrt(squares / drifting));
   Table binEvidence = calendar.binBiases;
+  byDay_.indices.resize(rated.size());
+  byDay_.ratings.resize(rated.size());
+  byDay_.weights.resize(rated.weights.size());
+  co_await Pause{};
   co_await eachRow(rated, [&](int user) {
     scorer_.timeTerms.emplace_back(timelines_.emplace_back(calendar, scorer_.factors(), rated[user]).size());
+    planVisits(user);
     weighEvidence(user, binEvidence);
   });
   for (int item = 0; item < binEvidence.rows(); ++item) {
@@ -95,43 +122,52 @@ Task TimeTerms::start() {
   }
   drift_.overlapsBias = calendar.drift == Calendar::Drift::spline;
   before_.resize(padded(scorer_.factors()));
+  after_ = before_;
 }
 
-float TimeTerms::descend(int user, std::span<const Group> groups, const int* days, float* vector,
-                         const Step& step) {
+float TimeTerms::descend(int user, float* vector, const Step& step) {
   const int lanes = lanesFor(scorer_.factors());
-  Calendar& calendar = scorer_.calendar;
+  const Row row = byDay_.view(trainer_.rated().starts[user], trainer_.rated().starts[user + 1]);
+  const float heaviest = heaviestStep(trainer_.ratings);
+  Table& bins = scorer_.calendar.binBiases;
   Vector& values = scorer_.timeTerms[user];
-  float squares = 0;
-  for (Group group : groups) {
-    const int day = *days++;
-    timelines_[user].termsOn(day, terms_);
-    std::copy_n(vector, before_.size(), before_.data());
-    float offset = 0;
-    Timeline::add(terms_, values, before_.data(), offset);
-    const int dated = day == kNoDay ? 0 : group.size;
-    const int bin = calendar.binOf(day);
-    for (int place = 0; place < dated; ++place)
-      group.targets[place] -= offset + calendar.binBiases[group.items[place]][bin];
+  float* const before = before_.data();
+  float* const after = after_.data();
+  const auto copy = [lanes](const float* from, float* to) {
+    eachLane(lanes, [=](int lane, int) { store(to, lane, load(from, lane)); });
+  };
+  Lanes squares{};
+  for (const Visit& visit : visits_[user]) {
+    timelines_[user].termsAt(visit.moment, terms_);
+    copy(vector, before);
+    float offset = scorer_.mean;
+    Timeline::add(terms_, values, before, offset);
+    copy(before, after);
+    Group group = groupOf(0, row, visit.first, visit.size, offset, heaviest);
+    float* binBiases[kLaneWidth];
+    for (int place = 0; place < kLaneWidth; ++place)
+      binBiases[place] = bins[group.items[place]] + std::max<int>(visit.bin, 0);
+    const Lanes oldBins{*binBiases[0], *binBiases[1], *binBiases[2], *binBiases[3]};
+    if (visit.bin >= 0) store(group.targets, 0, load(group.targets) - oldBins);
 
-    after_ = before_;
-    const Step::Result result =
-        step.take({&group, 1}, after_.data(), &scorer_.users.biases[user], scorer_.items);
+    const Step::Result result = step.take({&group, 1}, after, &scorer_.users.biases[user]);
     squares += result.squaredErrors;
     // What is left of the user's step once the decay is taken out is the gradient that every part follows.
-    const float keep = step.userKeeps.after[group.size];
-    addScaled(after_.data(), before_.data(), -keep, lanes);
-    blend(vector, keep, after_.data(), 1, lanes);
-    const Lanes biasSteps = step.rates.biases * load(result.gradients);
-    for (int place = 0; place < dated; ++place)
-      calendar.binBiases[group.items[place]][bin] += biasSteps[place];
+    const Lanes keep = splat(step.userKeeps.after[group.size]);
+    eachLane(lanes, [=](int lane, int) {
+      const Lanes change = load(after, lane) - keep * load(before, lane);
+      store(after, lane, change);
+      store(vector, lane, keep * load(vector, lane) + change);
+    });
+    const Lanes newBins = oldBins + result.biasSteps;
+    for (int place = kLaneWidth - 1; place >= 0 && visit.bin >= 0; --place)
+      *binBiases[place] = newBins[place];
     for (const Timeline::Term& term : terms_) {
-      addScaled(&values[term.offset], after_.data(), kFactorRate * term.weight,
-                lanesFor(term.biasOffset - term.offset));
-      values[term.biasOffset] += term.weight * total(biasSteps)[0];
+      if (term.lanes() > 0) addScaled(&values[term.offset], after, kFactorRate * term.weight, term.lanes());
+      values[term.biasOffset] += term.weight * total(result.biasSteps)[0];
     }
   }
-  return squares;
+  return total(squares)[0];
 }
 
 Task TimeTerms::shrink(const Rates& rates, double noise) {
@@ -147,8 +183,7 @@ Task TimeTerms::shrink(const Rates& rates, double noise) {
     Vector& values = scorer_.timeTerms[user];
     timelines_[user].allTerms(terms_);
     for (const Timeline::Term& term : terms_) {
-      blend(&values[term.offset], keepFactors, &values[term.offset], 0,
-            lanesFor(term.biasOffset - term.offset));
+      if (term.lanes() > 0) blend(&values[term.offset], keepFactors, &values[term.offset], 0, term.lanes());
       const float bias = values[term.biasOffset] *= term.isDaily ? keepDays : keepDrift;
       (term.isDaily ? daySquares : driftSquares) += bias * bias;
     }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "train/step.hpp"
@@ -17,9 +16,9 @@ class TimeTerms {
   // Gives the scorer its calendar, from the settings and the dates of the ratings.
   Task start();
 
-  // Steps on one user's groups, each from one of `days`. `vector` is the user's without time terms.
-  // Returns the sum of the squared errors.
-  float descend(int user, std::span<const Group> groups, const int* days, float* vector, const Step& step);
+  // Steps on one user's ratings. `vector` is the user's without time terms. Returns the sum of the squared
+  // errors.
+  float descend(int user, float* vector, const Step& step);
 
   // Applies a whole epoch's penalties. Unless `noise`, the mean squared error, is absent, also revises them.
   Task shrink(const Rates& rates, double noise);
@@ -39,6 +38,18 @@ class TimeTerms {
     void revise(double squares, double noise);
   };
 
+  // Up to four of a user's ratings from one day. Where few share a day, a Group for each would take several
+  // times the memory.
+  struct Visit {
+    // Its place among the user's entries in `byDay_`.
+    int first;
+    int16_t size;
+    // -1 without a date.
+    int16_t bin;
+    Timeline::Moment moment;
+  };
+
+  void planVisits(int user);
   void weighEvidence(int user, Table& binEvidence);
 
   Trainer& trainer_;
@@ -47,6 +58,9 @@ class TimeTerms {
   Kind drift_{30};
   Kind days_{10};
   std::vector<Timeline> timelines_;
+  // The ratings with each user's in order of date, and each user's visits in a shuffled order.
+  Entries byDay_;
+  std::vector<std::vector<Visit>> visits_;
   std::vector<Timeline::Term> terms_;
   Vector before_;
   Vector after_;

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "data/grouping.hpp"
+#include "data/parallel.hpp"
 #include "linalg/products.hpp"
 #include "model/fold_in.hpp"
 #include "train/catalog.hpp"
@@ -11,6 +13,15 @@ namespace latentrec {
 namespace {
 
 using Kind = Rule::Kind;
+
+Task renumber(std::vector<int>& column, const std::vector<int>& numbers) {
+  if (numbers.empty()) co_return;
+  co_await parallelFor(Ranges(static_cast<int>(column.size()), 0), [&](int begin, int end) {
+    const int* const table = numbers.data();
+#pragma GCC unroll 4
+    for (int& value : std::span(column).subspan(begin, end - begin)) value = table[value];
+  });
+}
 
 // Rows that training never saw become what a newcomer would.
 void foldInUnseen(const Scorer& scorer, Side& side, const RowStore& attributes) {
@@ -36,6 +47,8 @@ Trainer::Trainer(const std::string& algorithm, TrainingData data, Settings setti
 Trainer::~Trainer() = default;
 
 Task Trainer::run(Task (*algorithm)(Trainer&), TrainingData data) {
+  co_await renumber(data.rows.users, data.userNumbers);
+  co_await renumber(data.rows.indices, data.itemNumbers);
   co_await groupByUser(std::move(data.rows), data.users, data.items, *interactions_);
   co_await summarize(*interactions_, ratings);
   co_await countColumns(*interactions_, itemCounts_);
@@ -147,7 +160,7 @@ Model Trainer::model() {
 Task completeRules(Scorer& scorer) {
   for (Side* side : {&scorer.users, &scorer.items}) {
     Rule& rule = side->rule;
-    if (rule.kind <= Kind::average && !rule.isBiased) rule.centre = side->vectors.meanRow(side->counts);
+    if (rule.kind <= Kind::average && !rule.isBiased) rule.centre = meanRow(side->vectors, side->counts);
     if (rule.kind != Kind::confidence && rule.kind != Kind::whole) continue;
     const Table& other = scorer.opposite(*side).vectors;
     Matrix gram;

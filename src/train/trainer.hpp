@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "data/random.hpp"
-#include "data/summary.hpp"
 #include "model/model.hpp"
 #include "train/settings.hpp"
+#include "train/summary.hpp"
 
 namespace latentrec {
 
@@ -18,6 +18,9 @@ struct TrainingData {
   // Each user's and each item's attributes, by index. Their `columns` is the number of distinct ones.
   Sparse userAttributes;
   Sparse itemAttributes;
+  // Unless empty, the index that each value in `rows` stands for.
+  std::vector<int> userNumbers;
+  std::vector<int> itemNumbers;
 };
 
 struct Progress {

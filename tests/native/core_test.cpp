@@ -8,12 +8,14 @@
 #include <numeric>
 #include <stdexcept>
 
-#include "linalg/parallel.hpp"
+#include "data/grouping.hpp"
+#include "data/parallel.hpp"
 #include "model/archive.hpp"
 #include "model/metrics.hpp"
 #include "model/serving.hpp"
 #include "train/catalog.hpp"
 #include "train/imported.hpp"
+#include "train/survey.hpp"
 #include "train/trainer.hpp"
 
 namespace latentrec {
@@ -155,8 +157,8 @@ std::vector<double> serve(const Model& model) {
 
   const Batch testing = everyone(model, items + 2);
   if (model.predicts) {
-    std::vector<double> ratings;
-    predict(model, testing, items + 2, ratings).finish();
+    Vector ratings;
+    predict(model, testing, ratings).finish();
     keep(ratings);
   }
   Metrics metrics;
@@ -290,6 +292,26 @@ std::string nameOf(const testing::TestParamInfo<Variant>& info) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Core, EveryAlgorithm, testing::ValuesIn(variants()), nameOf);
+
+TEST(Threads, ShareTheSortingAndTheBlocksOfLongRows) {
+  constexpr Shape kHuge{3000, 900, 300'000, 134};
+  useThreads(1);
+  const auto alone = toArrays(train({"biased-mf", {}}, kHuge), true, false);
+  useThreads(3);
+  EXPECT_TRUE(toArrays(train({"biased-mf", {}}, kHuge), true, false) == alone);
+}
+
+TEST(Survey, FindsIdsAndExtremesOrDeclines) {
+  Rows rows{{{4, 0, 4, 9, 4}, {2, -1, 3, 2, 7}}, {5, 5, 2, 2, 5}};
+  const Survey found = survey(rows, 10);
+  EXPECT_EQ(found.userIds, (std::vector{2, 5}));
+  EXPECT_EQ(found.itemIds, (std::vector{0, 4, 9}));
+  EXPECT_EQ(found.ratings, (Vector{-1, 7}));
+  EXPECT_TRUE(found.weights.empty());
+  EXPECT_TRUE(survey(rows, 9).itemIds.empty());
+  rows.ratings.pop_back();
+  EXPECT_TRUE(survey(rows, 10).userIds.empty());
+}
 
 TEST(ImportedFactors, ServeAndUpdate) {
   for (const char* algorithm : {"mf", "biased-mf", "implicit-als"}) {

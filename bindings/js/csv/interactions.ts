@@ -33,7 +33,7 @@ function* readRows(
   table: Table,
   addRow: AddRow,
 ): Work<InteractionsBuilder> {
-  const builder = new InteractionsBuilder();
+  const builder = new InteractionsBuilder(0, text.length >> 4);
   for (const rows of rowBatches(text, separator)) {
     for (const row of rows) {
       if (row.line < table.firstLine || isCodeFence(row)) continue;

@@ -3,6 +3,18 @@ import type { Id } from '../types.js';
 import { inRanges, ROWS_PER_PAUSE, type Work } from '../work.js';
 import { readId } from './fields.js';
 
+/** The number that a string of up to nine digits spells, unless it has a leading zero; else the value itself. */
+function spelled(id: unknown): unknown {
+  if (typeof id !== 'string' || id.length > 9 || id === '' || (id.length > 1 && id[0] === '0')) return id;
+  let number = 0;
+  for (let at = 0; at < id.length; at++) {
+    const digit = id.charCodeAt(at) - 48;
+    if (digit < 0 || digit > 9) return id;
+    number = 10 * number + digit;
+  }
+  return number;
+}
+
 /** What makes two ids one: a string that spells a number exactly as JavaScript would is that number. */
 function keyOf(id: Id): Id {
   if (typeof id === 'number' || id.charCodeAt(0) > 57) return id;
@@ -14,6 +26,26 @@ function keyOf(id: Id): Id {
 function compareKeys(a: Id, b: Id): number {
   if (typeof a !== typeof b) return typeof a === 'number' ? -1 : 1;
   return a < b ? -1 : 1;
+}
+
+/** Whole ids below this are looked up in an array, when there are about `expected` to look up. */
+export const directLimit = (expected: number) => Math.min(4 * expected + 64, 1 << 24);
+
+/** Writes the indices of the ids that `direct` holds, from `row` on, and returns the row of the first other. */
+function lookUpDirect(
+  column: ArrayLike<unknown>,
+  direct: Int32Array,
+  indices: Int32Array,
+  row: number,
+  end: number,
+): number {
+  for (; row < end; row++) {
+    const id = column[row];
+    const known = typeof id === 'number' && id >>> 0 === id && id < direct.length ? direct[id] : 0;
+    if (known === 0) break;
+    indices[row] = known - 1;
+  }
+  return row;
 }
 
 /** Gives each distinct id a dense index, and remembers the id as it was first given. */
@@ -29,11 +61,11 @@ export class IdTable {
     readonly field: 'user' | 'item' | 'attribute',
     expected = 0,
   ) {
-    this.#directLimit = Math.min(4 * expected + 64, 1 << 24);
+    this.#directLimit = directLimit(expected);
   }
 
   /** A table in which each of `ids` has its position as its index. With `hasGaps`, an empty string is a gap. */
-  static *of(field: IdTable['field'], ids: readonly unknown[], hasGaps = false): Work<IdTable> {
+  static *of(field: IdTable['field'], ids: ArrayLike<unknown>, hasGaps = false): Work<IdTable> {
     const table = new IdTable(field, ids.length);
     yield* inRanges(ids.length, (start, end) => {
       for (let index = start; index < end; index++) {
@@ -67,7 +99,8 @@ export class IdTable {
 
   /** The index of `id`, or -1. Throws for a value that is not an id. */
   find(id: unknown): number {
-    const index = this.#get(id);
+    // A Map is slow to hash a string that it has not met, as each one cut from a file is.
+    const index = this.#get(spelled(id));
     return index >= 0 ? index : this.#get(keyOf(readId(this.field, id)));
   }
 
@@ -79,17 +112,8 @@ export class IdTable {
 
   /** `add` for a stretch of a column, into the same places of `indices`. */
   addAll(column: ArrayLike<unknown>, indices: Int32Array, start: number, end: number): void {
-    let direct = this.#direct;
-    for (let row = start; row < end; row++) {
-      const id = column[row];
-      const known = typeof id === 'number' && id >>> 0 === id && id < direct.length ? direct[id] : 0;
-      if (known > 0) {
-        indices[row] = known - 1;
-      } else {
-        indices[row] = this.add(id);
-        direct = this.#direct;
-      }
-    }
+    for (let row = start; (row = lookUpDirect(column, this.#direct, indices, row, end)) < end; row++)
+      indices[row] = this.add(column[row]);
   }
 
   #append(id: Id): number {
@@ -104,7 +128,7 @@ export class IdTable {
   #index(id: Id, index: number): void {
     const key = keyOf(id);
     this.#set(key, index);
-    if (key !== id) this.#set(id, index);
+    if (key !== spelled(id)) this.#set(id, index);
   }
 
   /** Drops the id at `index`. The other ids keep their indices, and the gap holds an empty string. */
@@ -115,13 +139,18 @@ export class IdTable {
 }
 
 /** The positions of distinct `ids` in sorted order: a merge sort, because the built-in one cannot pause. */
-export function* sortedOrder(ids: readonly Id[]): Work<Int32Array> {
+export function* sortedOrder(ids: ArrayLike<Id>): Work<Int32Array> {
   const keys: Id[] = [];
   let order = new Int32Array(ids.length);
   let merged = new Int32Array(ids.length);
+  let isSorted = true;
   yield* inRanges(ids.length, (start, end) => {
-    for (let index = start; index < end; index++) keys.push(keyOf(ids[(order[index] = index)]));
+    for (let index = start; index < end; index++) {
+      keys.push(keyOf(ids[(order[index] = index)]));
+      isSorted &&= index === 0 || compareKeys(keys[index - 1], keys[index]) < 0;
+    }
   });
+  if (isSorted) return order;
   let [left, middle, right, last] = [0, 0, 0, 0];
   for (let run = 1; run < ids.length; run *= 2, [order, merged] = [merged, order]) {
     for (let start = 0; start < ids.length; start += 4 * ROWS_PER_PAUSE) {

@@ -57,11 +57,11 @@ export class InteractionsBuilder {
   #weight?: IndexedRows['weight'];
   #time?: Float64Array;
 
-  /** `expected` is the number of rows, where that is known. */
-  constructor(expected = 0) {
+  /** `expected` is the number of rows, where that is known. Where it is not, a `guess` speeds up the ids. */
+  constructor(expected = 0, guess = expected) {
     checkLimit('rows', expected, 'rows');
-    this.#users = new IdTable('user', expected);
-    this.#items = new IdTable('item', expected);
+    this.#users = new IdTable('user', guess);
+    this.#items = new IdTable('item', guess);
     this.#user = new Int32Array(expected);
     this.#item = new Int32Array(expected);
   }

@@ -1,7 +1,7 @@
 import { invalid, isIterable, isRecord, located, show } from '../errors.js';
 import { inRanges, ROWS_PER_PAUSE, type Work } from '../work.js';
 import { readTime } from './fields.js';
-import { Interactions, InteractionsBuilder } from './interactions.js';
+import { Interactions, InteractionsBuilder, type GivenColumns } from './interactions.js';
 
 const FIELDS = ['user', 'item', 'rating', 'weight', 'time'];
 const FORMS =
@@ -35,7 +35,10 @@ function* readRows(rows: Iterable<unknown>): Work<Interactions> {
   return builder.build();
 }
 
-function* readColumns(columns: Record<string, unknown>): Work<Interactions> {
+/** The columns of `data`, with their names and lengths checked, if it is in that form. */
+export function columnsOf(columns: unknown): GivenColumns | undefined {
+  if (isIterable(columns) || !isRecord(columns) || !(isColumn(columns.user) || isColumn(columns.item)))
+    return undefined;
   for (const [name, column] of Object.entries(columns)) {
     if (column !== undefined && !FIELDS.includes(name)) {
       throw new TypeError(`There is no column ${show(name)}. The columns are: ${FIELDS.join(', ')}.`);
@@ -51,17 +54,21 @@ function* readColumns(columns: Record<string, unknown>): Work<Interactions> {
       `The ${name} column has ${column.length} values, but the user column has ${length}.`,
     );
   });
-  const builder = new InteractionsBuilder(user!.length);
-  const given = { user: user!, item: item!, rating, weight, time };
-  yield* inRanges(user!.length, (start, end) => {
+  return { user: user!, item: item!, rating, weight, time };
+}
+
+function* readColumns(given: GivenColumns): Work<Interactions> {
+  const { user, item, rating, weight, time } = given;
+  const builder = new InteractionsBuilder(user.length);
+  yield* inRanges(user.length, (start, end) => {
     try {
       builder.addColumns(given, end);
     } catch (error) {
       // Row by row, to find the one at fault.
       for (let row = start; row < end; row++) {
         addRow(builder, {
-          user: user![row],
-          item: item![row],
+          user: user[row],
+          item: item[row],
           rating: rating?.[row],
           weight: weight?.[row],
           time: time?.[row],
@@ -96,5 +103,6 @@ export function* readData(data: unknown): Work<Interactions> {
   if (data instanceof Interactions) return data as Interactions;
   if (isIterable(data)) return yield* readRows(data);
   if (!isRecord(data)) throw invalid('The data', data, FORMS);
-  return yield* isColumn(data.user) || isColumn(data.item) ? readColumns(data) : readNested(data);
+  const columns = columnsOf(data);
+  return yield* columns ? readColumns(columns) : readNested(data);
 }

@@ -4,15 +4,17 @@ import { inRanges, type Work } from '../work.js';
 import { Interactions, type IndexedRows } from './interactions.js';
 import { rowName } from './read.js';
 
+type Column = Int32Array | Float32Array | Float64Array;
+
+// In a closure, this loop would look its arrays up again for each row.
+function gather(table: Column, indices: Int32Array, result: Column, start: number, end: number): void {
+  for (let at = start; at < end; at++) result[at] = table[indices[at]];
+}
+
 /** `table[index]` for each of `indices`. */
-export function* gathered<Column extends Int32Array | Float32Array | Float64Array>(
-  table: Column,
-  indices: Int32Array,
-  result = new (table.constructor as new (length: number) => Column)(indices.length),
-): Work<Column> {
-  yield* inRanges(indices.length, (start, end) => {
-    for (let at = start; at < end; at++) result[at] = table[indices[at]];
-  });
+export function* gathered<Values extends Column>(table: Values, indices: Int32Array): Work<Values> {
+  const result = new (table.constructor as new (length: number) => Values)(indices.length);
+  yield* inRanges(indices.length, (start, end) => gather(table, indices, result, start, end));
   return result;
 }
 
@@ -80,7 +82,10 @@ export function hasRatings({ rows }: { rows: IndexedRows }): boolean {
   return rows.rating?.some((rating) => !Number.isNaN(rating)) ?? false;
 }
 
-export function checkScale({ rows: { rating } }: Interactions, scale: readonly number[] | undefined): void {
+export function checkScale(
+  { rows: { rating } }: { rows: IndexedRows },
+  scale: readonly number[] | undefined,
+): void {
   if (!scale || !rating) return;
   // The engine holds ratings in 32 bits, and so may the caller.
   const [min, max] = scale.map(Math.fround);

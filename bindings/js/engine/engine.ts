@@ -5,6 +5,7 @@ export type {
   MainModule as Module,
   Job as JobHandle,
   Model as ModelHandle,
+  Rows as RowsHandle,
   Trainer as TrainerHandle,
 } from '../../engine/engine.js';
 

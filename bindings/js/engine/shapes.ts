@@ -44,6 +44,14 @@ export interface Setting {
   choice: string;
 }
 
+/** As in src/train/survey.hpp. */
+export interface Survey {
+  userIds: Int32Array;
+  itemIds: Int32Array;
+  ratings: Float32Array;
+  weights: Float32Array;
+}
+
 export interface Description {
   users: number;
   items: number;

@@ -172,8 +172,8 @@ export class Model<User extends Id = Id, Item extends Id = Id> {
   /** One predicted rating per row, at the row's `time` if it has one. */
   predictMany(data: Data): Float32Array {
     const served = this.#rater;
-    const { batch, items } = finish(served.translate(finish(readData(data))));
-    return new Float32Array(served.call<Float64Array>((handle) => handle.predictRows(batch, items)));
+    const { batch } = finish(served.translate(finish(readData(data))));
+    return served.call((handle) => handle.predictRows(batch));
   }
 
   /** The items most like this one, with scores from −1 to 1. An unknown item has none. */

@@ -1,23 +1,26 @@
 import { readId } from '../data/fields.js';
 import { IdTable, sortedOrder } from '../data/ids.js';
-import { Interactions } from '../data/interactions.js';
-import { gathered } from '../data/select.js';
+import type { Interactions } from '../data/interactions.js';
+
 import type { EngineAttributes } from '../engine/shapes.js';
 import { invalid, isRecord, located, show } from '../errors.js';
 import { readAttributeNames } from '../model/queries.js';
 import type { Id } from '../types.js';
 import { inRanges, type Work } from '../work.js';
+import type { CopiedColumns } from './copy.js';
 import type { Plan } from './options.js';
 
 /** The users or the items of a training. */
 export interface PreparedSide {
   ids: IdTable;
+  /** The index in `ids` for each value in the table's column. */
+  numbers: Int32Array;
   attributeNames: Id[];
   attributes: EngineAttributes;
 }
 
 /** Sorts `ids`, and gives each one's new index. */
-function* sortIds(ids: readonly Id[]): Work<[sorted: Id[], ranks: Int32Array]> {
+function* sortIds(ids: ArrayLike<Id>): Work<[sorted: Id[], ranks: Int32Array]> {
   const order = yield* sortedOrder(ids);
   const sorted: Id[] = [];
   const ranks = new Int32Array(ids.length);
@@ -55,13 +58,20 @@ function* readAttributes(
   return holders;
 }
 
+/** The ranks of `ids`, which are in order, each at the position of its id. */
+function byId(ids: Int32Array, ranks: Int32Array): Int32Array {
+  const numbers = new Int32Array(ids.at(-1)! + 1);
+  for (let index = 0; index < ids.length; index++) numbers[ids[index]] = ranks[index];
+  return numbers;
+}
+
 function* prepareSide(
   field: 'user' | 'item',
-  seen: readonly Id[],
+  seen: readonly Id[] | Int32Array,
   given: unknown,
-): Work<[PreparedSide, ranks: Int32Array]> {
+): Work<PreparedSide> {
   const names = new IdTable('attribute');
-  let all = seen;
+  let all: ArrayLike<Id> = seen;
   let holders: Set<number>[] = [];
   if (given !== undefined) {
     const ids = yield* IdTable.of(field, seen);
@@ -86,7 +96,8 @@ function* prepareSide(
     yield;
   }
   const attributes = { user, item, rows: sorted.length, columns: attributeNames.length };
-  return [{ ids: yield* IdTable.of(field, sorted), attributeNames, attributes }, ranks];
+  const numbers = seen instanceof Int32Array ? byId(seen, ranks) : ranks;
+  return { ids: yield* IdTable.of(field, sorted), numbers, attributeNames, attributes };
 }
 
 /**
@@ -94,17 +105,11 @@ function* prepareSide(
  * nothing in the model, and the order of a published model's items tells nothing of who touched them first.
  */
 export function* prepare(
-  table: Interactions,
+  table: Interactions | CopiedColumns,
   plan: Plan,
-  mayOverwrite: boolean,
-): Work<{ table: Interactions; users: PreparedSide; items: PreparedSide }> {
-  const [users, userRanks] = yield* prepareSide('user', table.userIds, plan.userAttributes);
-  const [items, itemRanks] = yield* prepareSide('item', table.itemIds, plan.itemAttributes);
-  const { user, item } = table.rows;
-  const rows = {
-    ...table.rows,
-    user: yield* gathered(userRanks, user, mayOverwrite ? user : undefined),
-    item: yield* gathered(itemRanks, item, mayOverwrite ? item : undefined),
+): Work<Record<'users' | 'items', PreparedSide>> {
+  return {
+    users: yield* prepareSide('user', table.userIds, plan.userAttributes),
+    items: yield* prepareSide('item', table.itemIds, plan.itemAttributes),
   };
-  return { table: new Interactions(users.ids.ids, items.ids.ids, rows), users, items };
 }

@@ -1,13 +1,14 @@
 import type { Interactions } from '../data/interactions.js';
-import { readData } from '../data/read.js';
+import { columnsOf, readData } from '../data/read.js';
 import { checkScale, hasRatings } from '../data/select.js';
-import type { Engine, TrainerHandle } from '../engine/engine.js';
+import type { Engine, RowsHandle, TrainerHandle } from '../engine/engine.js';
 import type { Setting } from '../engine/shapes.js';
 import { located } from '../errors.js';
 import { IdTable } from '../data/ids.js';
 import { Served } from '../model/served.js';
 import type { Progress } from '../types.js';
 import type { Work } from '../work.js';
+import { copyColumns, copyRows } from './copy.js';
 import { resolvedOptions, specOf, type Plan } from './options.js';
 import { prepare } from './prepare.js';
 import { EarlyStopping, holdOut, restore } from './validation.js';
@@ -29,15 +30,18 @@ function* readValidation(data: unknown): Work<Interactions> {
   }
 }
 
-/** Hands the data to the engine. The copies made on the way are garbage once this returns. */
-function* start(engine: Engine, data: unknown, plan: Plan) {
+/** Hands the data to the engine, by way of `copy`. The other copies made on the way are garbage once this returns. */
+function* start(engine: Engine, data: unknown, plan: Plan, copy: RowsHandle) {
   const { algorithm, validation } = plan;
-  const read = yield* readTrainingData(data);
-  const { table, users, items } = yield* prepare(read, plan, read !== data);
+  const columns = typeof validation === 'number' ? undefined : columnsOf(data);
+  const copied = columns && (yield* copyColumns(engine, columns, copy));
+  const table = copied ?? (yield* readTrainingData(data));
+  const { users, items } = yield* prepare(table, plan);
   checkScale(table, plan.scale);
   let rows = table.rows;
   let held: Interactions | undefined;
-  if (typeof validation === 'number') [rows, held] = yield* holdOut(table, validation, plan.seed);
+  if (typeof validation === 'number')
+    [rows, held] = yield* holdOut(rows, users, items, validation, plan.seed);
   else if (validation !== undefined) held = yield* readValidation(validation);
   if (specOf(algorithm).predicts === 'always' && !hasRatings({ rows })) {
     throw new TypeError(
@@ -52,21 +56,30 @@ function* start(engine: Engine, data: unknown, plan: Plan) {
   };
   const input = {
     algorithm,
-    rows,
-    users: table.userIds.length,
-    items: table.itemIds.length,
+    users: users.ids.ids.length,
+    items: items.ids.ids.length,
+    userNumbers: users.numbers,
+    itemNumbers: items.numbers,
     userAttributes: users.attributes,
     itemAttributes: items.attributes,
   };
+  if (!copied) yield* copyRows(engine, rows, copy);
   const trainer: TrainerHandle = engine.call((module) =>
-    module.startTraining(input, plan.settings, held !== undefined),
+    module.startTraining(copy, input, plan.settings, held !== undefined),
   );
   return { trainer, names, stopping };
 }
 
 /** The one training loop. It owns progress, early stopping and clean-up; whoever runs it owns yielding and abort. */
 export function* training(engine: Engine, data: unknown, plan: Plan): Work<Served> {
-  const { trainer, names, stopping } = yield* start(engine, data, plan);
+  const copy = engine.call((module) => new module.Rows());
+  let started;
+  try {
+    started = yield* start(engine, data, plan, copy);
+  } finally {
+    copy.delete();
+  }
+  const { trainer, names, stopping } = started;
   const serve = () =>
     engine.call(() => {
       const options = resolvedOptions(plan, trainer.settings() as Setting[]);

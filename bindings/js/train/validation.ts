@@ -1,9 +1,10 @@
-import type { IndexedRows, Interactions } from '../data/interactions.js';
+import { Interactions, type IndexedRows } from '../data/interactions.js';
 import { hash } from '../data/random.js';
-import { groupedByUser, hasRatings, positionsWhere, rowsAt, subset } from '../data/select.js';
+import { gathered, groupedByUser, hasRatings, positionsWhere, rowsAt, subset } from '../data/select.js';
 import { measure } from '../measure/evaluate.js';
 import type { Served } from '../model/served.js';
 import { inRanges, type Work } from '../work.js';
+import type { PreparedSide } from './prepare.js';
 
 /**
  * Training stops when the validation loss has not improved for five epochs and a quarter of the run, or for 30
@@ -16,11 +17,14 @@ const ROWS_PER_UPDATE = 512;
 
 /** Holds out about `share` of the pairs, and at least one. The repeats of a pair stay together. */
 export function* holdOut(
-  table: Interactions,
+  rows: IndexedRows,
+  users: PreparedSide,
+  items: PreparedSide,
   share: number,
   seed: number,
 ): Work<[IndexedRows, Interactions]> {
-  const { user, item } = table.rows;
+  const [user, item] = [yield* gathered(users.numbers, rows.user), yield* gathered(items.numbers, rows.item)];
+  const table = new Interactions(users.ids.ids, items.ids.ids, { ...rows, user, item });
   const key = (row: number) => hash(hash(hash(seed, 1), user[row]), item[row]);
   let [lowest, highest] = [Infinity, 0];
   yield* inRanges(table.length, (start, end) => {
@@ -34,7 +38,7 @@ export function* holdOut(
   const threshold = Math.min(Math.max(share * 2 ** 32, lowest + 1), highest);
   const kept = yield* positionsWhere(table.length, (row) => key(row) >= threshold);
   const held = yield* positionsWhere(table.length, (row) => key(row) < threshold);
-  return [yield* rowsAt(table.rows, kept), yield* subset(table, yield* groupedByUser(table, held))];
+  return [yield* rowsAt(rows, kept), yield* subset(table, yield* groupedByUser(table, held))];
 }
 
 /** Folds held-out rows into the model, so that it knows them and never recommends them back. */

@@ -4,7 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "linalg/parallel.hpp"
+#include "data/grouping.hpp"
+#include "data/parallel.hpp"
 #include "model/spectral.hpp"
 #include "train/alternating.hpp"
 #include "train/bayesian.hpp"

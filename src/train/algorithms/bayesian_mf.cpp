@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/grouping.hpp"
 #include "train/bayesian.hpp"
 #include "train/newcomers.hpp"
 #include "train/posterior.hpp"

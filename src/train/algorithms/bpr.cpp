@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "train/descent.hpp"
 #include "train/strengths.hpp"
@@ -60,6 +61,23 @@ Lanes ascend(const Triples triples, const Rates& rates, const Keeps& userKeeps, 
   return margins > 0 ? splat(0) : triples.isDrawn;
 }
 
+// Each group is a user and the position of the first of up to four of their interactions. They are mixed
+// within windows of randomly chosen users, whose vectors and histories then stay in cache.
+Task shuffleGroups(Trainer& trainer, std::vector<std::pair<int, int>>& groups) {
+  constexpr size_t kWindow = 256;
+  std::vector<int> users(trainer.users());
+  std::iota(users.begin(), users.end(), 0);
+  trainer.random.shuffle(std::span(users));
+  co_await inRanges(users.size(), kWindow, [&](size_t begin, size_t end) {
+    const size_t start = groups.size();
+    for (const int user : std::span(users).subspan(begin, end - begin)) {
+      for (int first = 0; first < trainer.interactions().count(user); first += kLaneWidth)
+        groups.emplace_back(user, first);
+    }
+    trainer.random.shuffle(std::span(groups).subspan(start));
+  });
+}
+
 // Where its gradient is zero, a vector is a weighted sum of those that it touched. A newcomer gets their
 // plain mean, brought to the length of a trained vector.
 Task matchLengths(Scorer& scorer) {
@@ -84,14 +102,8 @@ Task trainBpr(Trainer& trainer) {
   const float deviation = 0.1F / std::sqrt(static_cast<float>(scorer.factors()));
   co_await scatter(scorer.users.vectors, scorer.users.counts, 0, deviation, trainer.random);
   co_await scatter(scorer.items.vectors, scorer.items.counts, 0, deviation, trainer.random);
-  // Each is a user and the position of the first of up to four of their interactions.
   std::vector<std::pair<int, int>> groups;
-  co_await eachRow(interactions, [&](int user) {
-    for (int first = 0; first < interactions.count(user); first += kLaneWidth) {
-      groups.emplace_back(user, first);
-      std::swap(groups.back(), groups[trainer.random.below(groups.size())]);
-    }
-  });
+  co_await shuffleGroups(trainer, groups);
   Table zeros(1, scorer.factors());
   std::vector<int> sample(kBatch);
   std::vector<Triples> batch(kBatch);

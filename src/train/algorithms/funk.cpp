@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/grouping.hpp"
 #include "train/alternating.hpp"
 #include "train/descent.hpp"
 #include "train/schedule.hpp"

@@ -5,7 +5,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "linalg/parallel.hpp"
+#include "data/grouping.hpp"
+#include "data/parallel.hpp"
 #include "linalg/svd.hpp"
 #include "train/descent.hpp"
 #include "train/strengths.hpp"

@@ -19,17 +19,16 @@ Task train(Trainer& trainer, bool isBiased) {
     co_return;
   }
 
-  const Descent descent(trainer, scorer, penalties, 40, 1);
+  Descent descent(trainer, scorer, penalties, 40, 1);
   Schedule schedule;
   co_await schedule.build(trainer, scorer.factors(), scorer.mean);
   for (int epoch = 1; epoch <= descent.epochs(); ++epoch) {
     const Step step = descent.stepIn(epoch);
     double squares = 0;
     co_await schedule.sweep(trainer.random, squares, [&](std::span<const Group> groups) {
-      return step.take(groups, scorer.users.vectors[0], scorer.users.biases.data(), scorer.items)
-          .squaredErrors;
+      return total(step.take(groups, scorer.users.vectors[0], scorer.users.biases.data()).squaredErrors)[0];
     });
-    co_await descent.shrink(epoch, scorer.users.vectors);
+    co_await descent.endSteps(epoch, scorer.users.vectors);
     co_await trainer.endEpoch(epoch, descent.epochs(),
                               std::sqrt(squares / static_cast<double>(trainer.ratings.count)));
   }

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "linalg/parallel.hpp"
+#include "data/grouping.hpp"
+#include "data/parallel.hpp"
 #include "linalg/products.hpp"
 #include "train/non_negative.hpp"
 #include "train/objectives.hpp"

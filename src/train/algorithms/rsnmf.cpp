@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "linalg/parallel.hpp"
+#include "data/grouping.hpp"
+#include "data/parallel.hpp"
 #include "linalg/products.hpp"
 #include "train/non_negative.hpp"
 #include "train/objectives.hpp"
@@ -37,7 +38,7 @@ double addTerms(const Row& row, const float* own, const Table& other, float offs
 Task update(const Scorer& scorer, const Side& side, const Sparse& rows, float floor, Table& updated,
             double& squares) {
   const Table& own = side.vectors;
-  const Vector centre = own.meanRow(side.counts);
+  const Vector centre = meanRow(own, side.counts);
   const float shrinkage = side.rule.penalty[0];
   co_await parallelSum(
       Ranges(rows, 3 * own.stride() + 32, 16 * own.stride()), squares, [&](int begin, int end) {

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/grouping.hpp"
+#include "data/parallel.hpp"
 #include "train/alternating.hpp"
 #include "train/strengths.hpp"
 
@@ -20,26 +22,41 @@ Task fillWithMeans(Trainer& trainer, Operator& matrix, double& energy) {
   co_await transpose(matrix.byRow, matrix.byColumn);
   matrix.rowTerms = Table(trainer.users(), 2);
   matrix.columnTerms = Table(trainer.items(), 2);
+
+  co_await parallelFor(Ranges(matrix.byColumn, 16, 0), [&](int begin, int end) {
+    for (int item = begin; item < end; ++item) {
+      const Row column = matrix.byColumn[item];
+      const float own = meanRating(column, mean);
+      for (float& rating :
+           std::span(matrix.byColumn.ratings).subspan(matrix.byColumn.starts[item], column.size))
+        rating -= own;
+      matrix.columnTerms[item][0] = own - mean;
+      matrix.columnTerms[item][1] = 1;
+    }
+  });
   double itemSum = 0;
   double itemSquares = 0;
-  co_await eachRow(matrix.byColumn, [&](int item) {
-    const float own = meanRating(matrix.byColumn[item], mean);
-    for (uint32_t at = matrix.byColumn.starts[item]; at < matrix.byColumn.starts[item + 1]; ++at)
-      matrix.byColumn.ratings[at] -= own;
-    const double offset = matrix.columnTerms[item][0] = own - mean;
-    matrix.columnTerms[item][1] = 1;
+  for (int item = 0; item < trainer.items(); ++item) {
+    const double offset = matrix.columnTerms[item][0];
     itemSum += offset;
     itemSquares += offset * offset;
-  });
-  co_await eachRow(matrix.byRow, [&](int user) {
-    matrix.rowTerms[user][0] = 1;
-    const double offset = matrix.rowTerms[user][1] = mean - meanRating(matrix.byRow[user], mean);
-    energy += itemSquares + 2 * offset * itemSum + offset * offset * trainer.items();
-    for (uint32_t at = matrix.byRow.starts[user]; at < matrix.byRow.starts[user + 1]; ++at) {
-      const float itemOffset = matrix.columnTerms[matrix.byRow.indices[at]][0];
-      const double value = matrix.byRow.ratings[at] -= mean + itemOffset;
-      energy += value * (value + 2 * (itemOffset + offset));
+  }
+  co_await parallelSum(Ranges(matrix.byRow, 16, 0), energy, [&](int begin, int end) {
+    const float* const itemTerms = matrix.columnTerms[0];
+    double sum = 0;
+    for (int user = begin; user < end; ++user) {
+      const Row row = matrix.byRow[user];
+      float* const values = matrix.byRow.ratings.data() + matrix.byRow.starts[user];
+      matrix.rowTerms[user][0] = 1;
+      const double offset = matrix.rowTerms[user][1] = mean - meanRating(row, mean);
+      sum += itemSquares + 2 * offset * itemSum + offset * offset * trainer.items();
+      for (int at = 0; at < row.size; ++at) {
+        const float itemOffset = itemTerms[kLaneWidth * row.indices[at]];
+        const double value = values[at] -= mean + itemOffset;
+        sum += value * (value + 2 * (itemOffset + offset));
+      }
     }
+    return sum;
   });
 }
 

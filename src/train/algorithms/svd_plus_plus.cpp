@@ -8,11 +8,11 @@
 #include <numeric>
 #include <optional>
 
-#include "data/sort.hpp"
-#include "linalg/parallel.hpp"
+#include "data/grouping.hpp"
+
+#include "data/parallel.hpp"
 #include "linalg/products.hpp"
 #include "train/descent.hpp"
-
 #include "train/newcomers.hpp"
 #include "train/time_terms.hpp"
 
@@ -31,36 +31,18 @@ constexpr float kImplicitShrinkage = 0.3F;
 // In ratings times vectors.
 constexpr int kWorkPerPause = 1 << 18;
 
-// Each user's ratings in shuffled groups. With time terms, those of a group are from one day.
-struct Visits {
-  // A group's `user` is 0, the row of the one vector that is stepped.
-  std::vector<Group> groups;
-  std::vector<int> days;
-  std::vector<uint32_t> starts{0};
-
-  void add(const Row& row, bool byDay, float offset, Trainer& trainer) {
-    const auto dayAt = [&](const Row& of, int at) { return byDay ? dayOf(of.time(at)) : kNoDay; };
-    Entries sorted;
-    if (byDay) {
-      std::vector<std::pair<int, int>> order;
-      order.reserve(row.size);
-      for (int at = 0; at < row.size; ++at) order.emplace_back(dayAt(row, at), at);
-      sortAll(order);
-      for (const auto& [day, at] : order) sorted.push(row[at]);
-    }
-    const Row entries = byDay ? sorted.view() : row;
-    for (int first = 0, end = 0; first < row.size; first = end) {
-      while (end < std::min(first + kLaneWidth, row.size) && dayAt(entries, end) == dayAt(entries, first))
-        ++end;
-      groups.push_back(groupOf(0, entries, first, end - first, offset, heaviestStep(trainer.ratings)));
-      days.push_back(dayAt(entries, first));
-      const uint32_t place = starts.back() + trainer.random.below(groups.size() - starts.back());
-      std::swap(groups.back(), groups[place]);
-      std::swap(days.back(), days[place]);
-    }
-    starts.push_back(groups.size());
-  }
-};
+// Each user's ratings in shuffled groups. A group's `user` is 0, the row of the one vector that is stepped.
+Task groupRatings(Trainer& trainer, float offset, std::vector<std::vector<Group>>& groups) {
+  const float heaviest = heaviestStep(trainer.ratings);
+  co_await eachRow(trainer.rated(), [&](int user) {
+    const Row row = trainer.rated()[user];
+    std::vector<Group>& own = groups.emplace_back(lanesFor(row.size));
+    for (int first = 0; first < row.size; first += kLaneWidth)
+      own[first / kLaneWidth] =
+          groupOf(0, row, first, std::min(row.size - first, kLaneWidth), offset, heaviest);
+    trainer.random.shuffle(std::span(own));
+  });
+}
 
 class Users {
  public:
@@ -124,14 +106,17 @@ Task trainSvdPlusPlus(Trainer& trainer) {
   const Penalties penalties =
       readPenalties(trainer.settings, trainer.ratings, {{0.012F, 0.012F, 0}, {14, 6, 3}});
   usePenalties(scorer, penalties, true);
-  const Descent descent(trainer, scorer, penalties, 40, 0.5);
+  Descent descent(trainer, scorer, penalties, 40, 0.5);
   co_await startFactors(trainer, scorer);
   Users users(trainer, scorer);
 
   std::optional<TimeTerms> time;
-  if (trainer.settings.has("bins") && !rated.times.empty()) co_await time.emplace(trainer, scorer).start();
-  Visits visits;
-  co_await eachRow(rated, [&](int user) { visits.add(rated[user], time.has_value(), scorer.mean, trainer); });
+  std::vector<std::vector<Group>> groups;
+  if (trainer.settings.has("bins") && !rated.times.empty()) {
+    co_await time.emplace(trainer, scorer).start();
+  } else {
+    co_await groupRatings(trainer, scorer.mean, groups);
+  }
 
   std::vector<int> order(trainer.users());
   std::iota(order.begin(), order.end(), 0);
@@ -139,18 +124,17 @@ Task trainSvdPlusPlus(Trainer& trainer) {
   Table vectors(2, scorer.factors());
   for (int epoch = 1; epoch <= descent.epochs(); ++epoch) {
     Step step = descent.stepIn(epoch);
-    step.rates.users *= kParts;
+    step.hastenUsers(kParts);
     trainer.random.shuffle(std::span(order));
     double squares = 0;
     int work = 0;
     for (const int user : order) {
-      const uint32_t first = visits.starts[user];
-      const auto own = std::span(visits.groups).subspan(first, visits.starts[user + 1] - first);
-      if (own.empty()) continue;
+      if (rated.count(user) == 0) continue;
       users.assemble(user, vectors[0]);
       vectors.assign(1, vectors[0]);
-      squares += time ? time->descend(user, own, &visits.days[first], vectors[1], step)
-                      : step.take(own, vectors[1], &scorer.users.biases[user], scorer.items).squaredErrors;
+      squares +=
+          time ? time->descend(user, vectors[1], step)
+               : total(step.take(groups[user], vectors[1], &scorer.users.biases[user]).squaredErrors)[0];
       const float keep = std::pow(step.userKeeps.after[1], static_cast<float>(rated.count(user)));
       blend(vectors[1], 1 / kParts, vectors[0], -keep / kParts, lanes);
       users.shareOut(user, keep, vectors[1]);
@@ -159,12 +143,14 @@ Task trainSvdPlusPlus(Trainer& trainer) {
       work = 0;
       co_await Pause{};
     }
-    co_await descent.shrink(epoch, users.own);
+    co_await descent.endSteps(epoch, users.own);
     const double noise = squares / static_cast<double>(rated.size());
+    const Rates rates = descent.ratesIn(epoch);
     // The first epochs say more about how far training has got than about the data.
-    if (time) co_await time->shrink(step.rates, 5 * epoch > descent.epochs() ? noise : kAbsent);
-    const float keep =
-        std::exp(-descent.ratesIn(epoch).users * penalties.shrinkage.users * kImplicitShrinkage);
+    if (time)
+      co_await time->shrink({kParts * rates.users, rates.items, rates.biases},
+                            5 * epoch > descent.epochs() ? noise : kAbsent);
+    const float keep = std::exp(-rates.users * penalties.shrinkage.users * kImplicitShrinkage);
     users.implicit.scale(keep);
     co_await trainer.endEpoch(epoch, descent.epochs(), std::sqrt(noise), [&] { return users.serve(scorer); });
   }

@@ -1,4 +1,4 @@
-#include "linalg/pool.hpp"
+#include "data/pool.hpp"
 
 #include <pthread.h>
 #include <semaphore.h>
@@ -44,13 +44,15 @@ void Loop::useThreads(int count) {
   }
 }
 
+int Loop::threadCount() { return allowedHelpers + 1; }
+
 void* Loop::serve(void* number) {
   for (;;) {
     const unsigned seen = offers;
     ++visitors;
     Loop* loop = offered;
     if (loop != nullptr && reinterpret_cast<intptr_t>(number) < loop->helpers_) {
-      while (loop->runPiece()) {
+      while (loop->runPiece(false)) {
       }
     }
     --visitors;
@@ -61,20 +63,22 @@ void* Loop::serve(void* number) {
 Loop::Loop(int pieces, Callback<void(int)> body) : pieces_(pieces), helpers_(allowedHelpers), body_(body) {}
 
 Loop::~Loop() {
-  next_ = pieces_;
+  claimed_ = pieces_;
   while (!release()) {
   }
 }
 
-bool Loop::runPiece() {
-  if (next_ >= pieces_) return false;
-  const int piece = next_++;
-  if (piece >= pieces_) return false;
+// The owner works from the first piece and the helpers from the last. Loop after loop, each then gets much
+// the same rows, and finds them in its own cache.
+bool Loop::runPiece(bool isOwner) {
+  if (claimed_ >= pieces_) return false;
+  if (claimed_.fetch_add(1) >= pieces_) return false;
+  const int piece = isOwner ? runByOwner_++ : pieces_ - ++runByHelpers_;
   try {
     body_(piece);
   } catch (...) {
     if (!failed_.exchange(true)) error_ = std::current_exception();
-    next_ = pieces_;
+    claimed_ = pieces_;
   }
   return true;
 }
@@ -89,13 +93,13 @@ bool Loop::release() {
 }
 
 bool Loop::advance() {
-  if (owner == nullptr && helpers_ > 0 && next_ + 1 < pieces_) {
+  if (owner == nullptr && helpers_ > 0 && claimed_ + 1 < pieces_) {
     owner = this;
     offered = this;
     ++offers;
     for (int asleep = sleepers.exchange(0); asleep > 0; --asleep) sem_post(&wake);
   }
-  if (runPiece() && pieces_ > 1) return false;
+  if (runPiece(true) && pieces_ > 1) return false;
   if (!release()) return false;
   if (error_) std::rethrow_exception(error_);
   return true;

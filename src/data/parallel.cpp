@@ -1,22 +1,17 @@
-#include "linalg/parallel.hpp"
+#include "data/parallel.hpp"
 
 #include <numeric>
 
 #ifdef LATENTREC_THREADS
-#include "linalg/pool.hpp"
+#include "data/pool.hpp"
 #endif
 
 namespace latentrec {
-namespace {
-
-// A fraction of a millisecond: long enough to hide the cost of handing it out, short enough to share evenly.
-constexpr double kPieceCost = 4e6;
-
-}  // namespace
 
 #ifdef LATENTREC_THREADS
 
 void useThreads(int count) { Loop::useThreads(count); }
+int threadCount() { return Loop::threadCount(); }
 
 Task parallelFor(int pieces, Callback<void(int)> body) {
   Loop loop(pieces, body);
@@ -26,6 +21,7 @@ Task parallelFor(int pieces, Callback<void(int)> body) {
 #else
 
 void useThreads(int /*count*/) {}
+int threadCount() { return 1; }
 
 Task parallelFor(int pieces, Callback<void(int)> body) {
   for (int piece = 0; piece < pieces; ++piece) {

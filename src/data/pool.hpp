@@ -12,6 +12,7 @@ namespace latentrec {
 class Loop {
  public:
   static void useThreads(int count);
+  static int threadCount();
 
   Loop(int pieces, Callback<void(int)> body);
   Loop(const Loop&) = delete;
@@ -25,13 +26,15 @@ class Loop {
 
  private:
   static void* serve(void* number);
-  bool runPiece();
+  bool runPiece(bool isOwner);
   bool release();
 
   const int pieces_;
   const int helpers_;
   const Callback<void(int)> body_;
-  std::atomic<int> next_ = 0;
+  std::atomic<int> claimed_ = 0;
+  int runByOwner_ = 0;
+  std::atomic<int> runByHelpers_ = 0;
   std::atomic<bool> failed_ = false;
   std::exception_ptr error_;
 };

@@ -24,7 +24,4 @@ Task summarize(const Sparse& entries, Summary& summary);
 // The rated entries of `all`.
 Task keepRated(const Sparse& all, Sparse& rated);
 
-// The number of entries in each column.
-Task countColumns(const Sparse& matrix, std::vector<int>& counts);
-
 }  // namespace latentrec

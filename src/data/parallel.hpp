@@ -10,13 +10,18 @@ namespace latentrec {
 // How many threads, the caller's included, the loops that start from now on may use. Without
 // LATENTREC_THREADS there is only ever the caller's.
 void useThreads(int count);
+int threadCount();
 
 // The parallel loop: calls `body(piece)` for each piece below `pieces`, in any order and on any thread.
 // The caller runs pieces too and pauses after each; it pauses rather than waits for the other threads.
 // Callers cut work into pieces by the data alone, so results do not depend on the number of threads.
 Task parallelFor(int pieces, Callback<void(int piece)> body);
 
-// Consecutive ranges of rows, each about one piece of work. Costs are in multiply-adds.
+// In multiply-adds. A fraction of a millisecond: long enough to hide the cost of handing it out, short enough
+// to share evenly.
+constexpr double kPieceCost = 4e6;
+
+// Consecutive ranges of rows, each about one piece of work.
 class Ranges {
  public:
   Ranges(int rows, double costPerRow);

@@ -1,0 +1,129 @@
+#include "data/grouping.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "data/parallel.hpp"
+#include "data/sort.hpp"
+#include "data/sorter.hpp"
+
+namespace latentrec {
+namespace {
+
+// How many rows do not come strictly after the one before, by user and then item.
+Task countUnordered(const Rows& rows, double& count) {
+  co_await parallelSum(Ranges(static_cast<int>(rows.size()), 0), count, [&](int begin, int end) {
+    const int* const users = rows.users.data();
+    const int* const items = rows.indices.data();
+    int unordered = 0;
+    for (int at = std::max(begin, 1); at < end; ++at) {
+      // Without a branch, so that it becomes vector code.
+      const int leastUser = users[at - 1] + (items[at] > items[at - 1] ? 0 : 1);
+      unordered += users[at] < leastUser ? 1 : 0;
+    }
+    return unordered;
+  });
+}
+
+// Sorts all but the keys: the other side's `ids`, and the values of `entries`.
+Task sortRows(const Sorter& sorter, std::vector<int>& ids, Entries& entries) {
+  co_await sorter.sort(ids);
+  co_await sorter.sort(entries.ratings);
+  co_await sorter.sort(entries.weights);
+  co_await sorter.sort(entries.times);
+}
+
+void sortFew(Rows& rows) {
+  const Rows given = rows;
+  std::vector<int> order(rows.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto keyOf = [&](int at) { return std::tuple(given.users[at], given.indices[at], at); };
+  sortAll(order, [&](int a, int b) { return keyOf(a) < keyOf(b); });
+  for (size_t at = 0; at < rows.size(); ++at) {
+    rows.users[at] = given.users[order[at]];
+    rows.set(at, given.view()[order[at]]);
+  }
+}
+
+Task sortByItem(Rows& rows, int items) {
+  Sorter sorter;
+  co_await sorter.count(rows.indices, items);
+  co_await sortRows(sorter, rows.users, rows);
+  for (int item = 0; item < items; ++item) {
+    for (uint32_t at = sorter.starts[item], end = sorter.starts[item + 1]; at < end; ++at)
+      rows.indices[at] = item;
+  }
+}
+
+// Leaves each pair once, in a matrix whose rows are sorted.
+Task mergeRepeats(Sparse& matrix) {
+  std::vector<uint32_t> starts{0};
+  co_await eachRow(matrix, [&](int row) {
+    const auto touched = matrix[row].touched();
+    uint32_t size = starts.back();
+    if (size == matrix.starts[row] && std::adjacent_find(touched.begin(), touched.end()) == touched.end()) {
+      return starts.push_back(matrix.starts[row + 1]);
+    }
+    for (int at = 0; at < matrix.count(row);) {
+      Entry entry = matrix[row][at];
+      for (++at; at < matrix.count(row) && touched[at] == entry.index; ++at) entry.absorb(matrix[row][at]);
+      if (entry.weight != 1) matrix.weights.resize(matrix.size(), 1);
+      matrix.set(size++, entry);
+    }
+    starts.push_back(size);
+  });
+  matrix.resizeLike(matrix, starts.back());
+  matrix.starts.swap(starts);
+}
+
+}  // namespace
+
+Task groupByUser(Rows rows, int users, int items, Sparse& grouped) {
+  double unordered = 0;
+  co_await countUnordered(rows, unordered);
+  // Counting costs a pass over the catalogue, which a visitor's few rows should not pay for.
+  const bool isFew = rows.size() < std::min<size_t>(kEntriesPerPause, items / 16);
+  if (unordered > 0 && isFew) sortFew(rows);
+  if (unordered > 0 && !isFew) co_await sortByItem(rows, items);
+  Sorter sorter;
+  co_await sorter.count(rows.users, users);
+  if (unordered > 0 && !isFew) co_await sortRows(sorter, rows.indices, rows);
+  grouped.columns = items;
+  grouped.starts.swap(sorter.starts);
+  static_cast<Entries&>(grouped) = std::move(rows);
+  for (float& weight : grouped.weights) weight = std::isnan(weight) ? 1 : weight;
+  if (unordered > 0) co_await mergeRepeats(grouped);
+}
+
+Task transpose(const Sparse& matrix, Sparse& transposed) {
+  Sorter sorter;
+  co_await sorter.count(matrix.indices, matrix.columns);
+  transposed.columns = matrix.rows();
+  transposed.indices.resize(matrix.size());
+  transposed.ratings.resize(matrix.ratings.size());
+  transposed.weights.resize(matrix.weights.size());
+  co_await sorter.place([&](size_t first, std::span<const uint32_t> places) {
+    const Row given = matrix.view(first, first + places.size());
+    if (given.ratings != nullptr) Sorter::moveTo(places, given.ratings, transposed.ratings.data());
+    if (given.weights != nullptr) Sorter::moveTo(places, given.weights, transposed.weights.data());
+    int* const rows = transposed.indices.data();
+    for (int row = runAt(matrix.starts, first); !places.empty(); ++row) {
+      const auto own = places.first(std::min<size_t>(matrix.starts[row + 1] - first, places.size()));
+      for (const uint32_t place : own) rows[place] = row;
+      first += own.size();
+      places = places.subspan(own.size());
+    }
+  });
+  transposed.starts.swap(sorter.starts);
+}
+
+Task countColumns(const Sparse& matrix, std::vector<int>& counts) {
+  Sorter sorter;
+  co_await sorter.count(matrix.indices, matrix.columns);
+  counts.resize(matrix.columns);
+  for (int column = 0; column < matrix.columns; ++column)
+    counts[column] = static_cast<int>(sorter.starts[column + 1] - sorter.starts[column]);
+}
+
+}  // namespace latentrec
