@@ -53,14 +53,14 @@ file(GLOB looping src/data/*.cpp src/linalg/*.cpp src/train/algorithms/*.cpp)
 list(APPEND looping src/model/calendar.cpp src/model/fold_in.cpp src/model/predict.cpp src/model/recommend.cpp
      src/model/similarity.cpp src/model/strength.cpp src/model/top_list.cpp src/train/alternating.cpp
      src/train/descent.cpp src/train/posterior.cpp src/train/prior.cpp src/train/schedule.cpp src/train/spectrum.cpp
-     src/train/strengths.cpp src/train/summary.cpp)
+     src/train/strengths.cpp src/train/summary.cpp src/train/time_terms.cpp)
 list(FILTER looping EXCLUDE REGEX "/(auto|baselines|mf|nmf|parallel|task)\\.cpp$")
 set_source_files_properties(${looping} PROPERTIES COMPILE_OPTIONS -Os)
 set_source_files_properties(src/linalg/equations.cpp src/linalg/kernels.cpp src/linalg/products.cpp
-                            src/model/item_index.cpp src/train/step.cpp src/train/time_terms.cpp
-                            src/train/algorithms/bpr.cpp
+                            src/model/item_index.cpp src/train/step.cpp src/train/algorithms/bpr.cpp
                             PROPERTIES COMPILE_OPTIONS "-O2;-fno-vectorize")
-set_source_files_properties(src/data/grouping.cpp src/data/sorter.cpp src/train/survey.cpp PROPERTIES COMPILE_OPTIONS -O2)
+# These leave their vector code to the compiler.
+set_source_files_properties(src/data/grouping.cpp src/train/survey.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 # Of the copies of a standard template, the linker keeps the first, which should not be the bindings' slow one.
 add_library(bindings OBJECT bindings/embind.cpp)

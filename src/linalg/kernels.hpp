@@ -48,11 +48,6 @@ inline Lanes pairSums(Lanes a, Lanes b) {
   return __builtin_shufflevector(a, b, 0, 2, 4, 6) + __builtin_shufflevector(a, b, 1, 3, 5, 7);
 }
 
-// The `total` of each of four vectors.
-inline Lanes totals(const Lanes* values) {
-  return pairSums(pairSums(values[0], values[1]), pairSums(values[2], values[3]));
-}
-
 // Which elements are not NaN.
 // NOLINTNEXTLINE(misc-redundant-expression): only NaN differs from itself.
 inline Integers isGiven(Lanes values) { return values == values; }
@@ -145,20 +140,14 @@ template <class Visit>
   }
 }
 
-// The dot products of `vector` with four rows.
-template <class Count>
-[[gnu::always_inline]] inline Lanes dotFour(const float* vector, const float* const* rows, Count lanes) {
+// The dot products of `vector` with four rows, of at least one lane.
+[[gnu::always_inline]] inline Lanes dotFour(const float* vector, const float* const* rows, int lanes) {
   Lanes sums[kLaneWidth] = {splat(-0.0F), splat(-0.0F), splat(-0.0F), splat(-0.0F)};
-  const auto add = [&](int lane) {
-    for (int row = 0; row < kLaneWidth; ++row) sums[row] += load(vector, lane) * load(rows[row], lane);
-  };
-  int lane = 0;
-  for (; lane + 2 <= lanes; lane += 2) {
-    add(lane);
-    add(lane + 1);
-  }
-  if (lane < lanes) add(lane);
-  return totals(sums);
+  eachLaneUnrolled(
+      lanes, [&](int lane) __attribute__((always_inline)) {
+        for (int row = 0; row < kLaneWidth; ++row) sums[row] += load(vector, lane) * load(rows[row], lane);
+      });
+  return pairSums(pairSums(sums[0], sums[1]), pairSums(sums[2], sums[3]));
 }
 
 float sumOf(const float* values, int count);

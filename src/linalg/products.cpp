@@ -109,7 +109,7 @@ void dotRows(float* out, const Table& table, const int* indices, int count, cons
     }
     const float* const rows[] = {first + indices[0] * stride, first + indices[1] * stride,
                                  first + indices[2] * stride, first + indices[3] * stride};
-    store(out, 0, dotFour(vector, rows, lanes));
+    store(out, 0, lanes > 0 ? dotFour(vector, rows, lanes) : splat(0));
   }
 }
 

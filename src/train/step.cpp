@@ -64,12 +64,7 @@ Step::Step(const Rates& rates, const Rates& decays, float limit, Table& items, I
 [[gnu::always_inline]] inline Step::Move Step::assess(const Group& group, float* users, float* userBiases,
                                                       Result& result) const {
   const Vectors of = vectorsOf(group, users);
-  Lanes sums[kLaneWidth] = {splat(-0.0F), splat(-0.0F), splat(-0.0F), splat(-0.0F)};
-  eachLaneUnrolled(
-      lanes_, [&](int lane) __attribute__((always_inline)) {
-        for (int place = 0; place < kLaneWidth; ++place)
-          sums[place] += load(of.user, lane) * load(of.items[place], lane);
-      });
+  const Lanes products = dotFour(of.user, of.items, lanes_);
 
   ItemHead* const heads[] = {heads_ + group.items[0], heads_ + group.items[1], heads_ + group.items[2],
                              heads_ + group.items[3]};
@@ -78,7 +73,7 @@ Step::Step(const Rates& rates, const Rates& decays, float limit, Table& items, I
   const Lanes biases = __builtin_shufflevector(low, high, 0, 2, 4, 6);
   const Lanes scales = __builtin_shufflevector(low, high, 1, 3, 5, 7);
   float& userBias = userBiases[group.user];
-  const Lanes errors = (load(group.targets) - biases - userBias) - scales * totals(sums);
+  const Lanes errors = (load(group.targets) - biases - userBias) - scales * products;
   const Lanes gradients = load(group.weights) * least(greatest(errors, lowestError_), highestError_);
   result = {result.squaredErrors + group.squares(errors), biasRate_ * gradients};
 

@@ -34,12 +34,19 @@ struct Triples {
   Lanes isDrawn;
 };
 
+// One copy serves both uses, which keeps the download small.
+[[gnu::noinline]] Lanes scores(const float* user, const float* const* items, int lanes) {
+  return dotFour(user, items, lanes);
+}
+
 // Steps the user and the four pairs of items, each from the others' old values. Returns which pairs were in
 // the wrong order.
-Lanes ascend(const Triples triples, const Rates& rates, const Keeps& userKeeps, const Keeps& itemKeeps,
+Lanes ascend(const Triples& given, const Rates& rates, const Keeps& userKeeps, const Keeps& itemKeeps,
              int lanes) {
+  const Lanes margins = scores(given.user, given.liked, lanes) - scores(given.user, given.other, lanes);
+  // A copy, which the stores below cannot change.
+  const Triples triples = given;
   float* const user = triples.user;
-  const Lanes margins = dotFour(user, triples.liked, lanes) - dotFour(user, triples.other, lanes);
   const Lanes odds{std::exp(margins[0]), std::exp(margins[1]), std::exp(margins[2]), std::exp(margins[3])};
   const Lanes steps = rates.items * triples.isDrawn / (1 + odds);
   const Lanes each[] = {splat(steps[0]), splat(steps[1]), splat(steps[2]), splat(steps[3])};
