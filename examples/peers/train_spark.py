@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import tempfile
 from pathlib import Path
 
 from pyspark.ml.recommendation import ALS
@@ -43,11 +44,14 @@ def main():
         .config("spark.ui.showConsoleProgress", "false")
         .config("spark.sql.shuffle.partitions", "2")
     )
-    with session.getOrCreate() as spark:
+    with tempfile.TemporaryDirectory() as checkpoints, session.getOrCreate() as spark:
+        # Without checkpoints, the record of so many iterations can overflow Java's stack.
+        spark.sparkContext.setCheckpointDir(checkpoints)
         ratings = spark.read.csv(arguments.ratings, header=True, inferSchema=True)
         model = ALS(
             rank=16,
             maxIter=15,
+            checkpointInterval=5,
             regParam=REGULARIZATION,
             implicitPrefs=arguments.implicit,
             alpha=ALPHA,
