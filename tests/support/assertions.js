@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { itemsOf } from './data.js';
+import { dot, itemsOf } from './data.js';
 
 /** For two numbers, or two equally nested lists of them. */
 export function assertNear(actual, expected, tolerance = 1e-4, label = 'value') {
@@ -59,4 +59,11 @@ export function placeOfCopy(model, rows, original) {
   model.update(rows.filter(({ item }) => item === original).map((row) => ({ ...row, item: copy })));
   assert.ok(!neighbours().includes(original) && neighbours().includes(copy));
   return neighbours().indexOf(copy);
+}
+
+/** Two vectors point the same way, and neither is more than `ratio` times as long as the other. */
+export function assertAlike(actual, expected, { cosine, ratio }) {
+  const lengths = [actual, expected].map((vector) => Math.hypot(...vector));
+  assertBelow(cosine, dot(actual, expected) / (lengths[0] * lengths[1]), 'the cosine');
+  assertBelow(Math.max(...lengths) / Math.min(...lengths), ratio, 'the ratio of the lengths');
 }

@@ -1,0 +1,65 @@
+// What every model promises about save and load.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { load, train } from 'latentrec';
+import { assertBelow, assertNear, assertSameModel, bytesOf } from '../support/assertions.js';
+import { answersTo, HISTORY, NEWS, ROWS, trainedOnce, USER } from '../support/changes.js';
+import { parseSaved } from '../support/saved.js';
+import { describeEach, VARIANTS } from '../support/variants.js';
+
+const VISITORS = [[], HISTORY, [{ item: 'film-1', rating: 5 }, { item: 'film-2' }]];
+const scoresOf = (model, who) => model.items.map((item) => model.explain(who, item).score);
+
+describeEach(VARIANTS, (options) => {
+  const { original, copy } = trainedOnce(options);
+
+  test('loads exactly what was saved', async () => {
+    const model = await copy();
+    const people = [USER, 'stranger', ...VISITORS];
+    assert.deepEqual(answersTo(model, people), answersTo(original(), people));
+    assert.deepEqual(model.similarUsers(USER), original().similarUsers(USER));
+    assert.deepEqual(model.options, original().options);
+    assertSameModel(model, original());
+  });
+
+  test('ships without its users, and serves visitors the same', async () => {
+    const full = await copy();
+    full.update(NEWS);
+    const bytes = Buffer.from(full.save({ users: false }));
+    assert.ok(!bytes.includes('person-') && !bytes.includes('newcomer'));
+    const personal = /histories|raters|userAttributes|timeTerms|\.users\.(?!rule\.)/;
+    assert.deepEqual(
+      Object.keys(parseSaved(bytes).arrays).filter((name) => personal.test(name)),
+      [],
+    );
+    const shipped = await load(bytes);
+    assert.deepEqual(answersTo(shipped, VISITORS), answersTo(full, VISITORS));
+    assert.deepEqual([shipped.users, shipped.similarUsers(HISTORY)], [[], []]);
+    assert.throws(() => shipped.recommend(USER), /person-13.*history/);
+    shipped.update([{ user: 'me', item: 'film-1', rating: 5 }]);
+    assert.equal(shipped.recommend('me').length, 10);
+  });
+
+  test('is smaller and nearly the same in int8', async () => {
+    const bytes = original().save({ users: true, precision: 'int8' });
+    if (original().options.factors >= 8) assertBelow(bytes.length, bytesOf(original()).length);
+    const small = await load(bytes);
+    for (const who of [USER, HISTORY]) {
+      const exact = scoresOf(original(), who);
+      assertNear(scoresOf(small, who), exact, 0.03 * (Math.max(...exact) - Math.min(...exact)));
+    }
+  });
+});
+
+test('a shipped model keeps what attributes mean, but not one that singles a user out', async () => {
+  const userAttributes = { [USER]: ['astronaut', 'adult'], 'person-1': ['adult'], 'person-2': ['adult'] };
+  for (const algorithm of ['auto', 'bayesian-mf', 'svd++']) {
+    const model = await train(ROWS, { algorithm, userAttributes });
+    const bytes = Buffer.from(model.save({ users: false }));
+    const adult = { attributes: ['adult'] };
+    assert.ok(!bytes.includes('astronaut'));
+    assert.deepEqual((await load(bytes)).recommend(adult), model.recommend(adult));
+    assert.notDeepEqual(model.recommend(adult), model.recommend([]));
+  }
+});
