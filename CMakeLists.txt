@@ -4,6 +4,7 @@ cmake_minimum_required(VERSION 3.25)
 project(latentrec LANGUAGES CXX)
 
 option(LATENTREC_THREADS "Run the parallel loop on a pool of threads" OFF)
+option(LATENTREC_QUICK "Skip the link-time optimization of the engine" OFF)
 option(LATENTREC_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -44,23 +45,30 @@ if(NOT EMSCRIPTEN)
 endif()
 
 # Eigen has no WebAssembly back end: its vector code is on only through Emscripten's SSE headers.
-target_compile_options(core PUBLIC -Oz -flto -msimd128 -msse4.2 -fwasm-exceptions -Wno-version-check)
+target_compile_options(core PUBLIC -msimd128 -msse4.2 -fwasm-exceptions -Wno-version-check)
 target_compile_definitions(core PUBLIC NDEBUG)
+if(LATENTREC_QUICK)
+  target_compile_options(core PUBLIC -O2)
+  target_link_options(core PUBLIC -O1 --profiling-funcs)
+else()
+  target_compile_options(core PUBLIC -Oz -flto)
+  target_link_options(core PUBLIC -Oz -flto -sEMBIND_AOT)
 
-# The download matters as much as the speed. Only the kernels are unrolled, and only files with loops over
-# every rating or item have their helpers inlined.
-file(GLOB looping src/data/*.cpp src/linalg/*.cpp src/train/algorithms/*.cpp)
-list(APPEND looping src/model/calendar.cpp src/model/fold_in.cpp src/model/predict.cpp src/model/recommend.cpp
-     src/model/similarity.cpp src/model/strength.cpp src/model/top_list.cpp src/train/alternating.cpp
-     src/train/descent.cpp src/train/posterior.cpp src/train/prior.cpp src/train/schedule.cpp src/train/spectrum.cpp
-     src/train/strengths.cpp src/train/summary.cpp src/train/time_terms.cpp)
-list(FILTER looping EXCLUDE REGEX "/(auto|baselines|mf|nmf|parallel|task)\\.cpp$")
-set_source_files_properties(${looping} PROPERTIES COMPILE_OPTIONS -Os)
-set_source_files_properties(src/linalg/equations.cpp src/linalg/kernels.cpp src/linalg/products.cpp
-                            src/model/item_index.cpp src/train/step.cpp src/train/algorithms/bpr.cpp
-                            PROPERTIES COMPILE_OPTIONS "-O2;-fno-vectorize")
-# These leave their vector code to the compiler.
-set_source_files_properties(src/data/grouping.cpp src/train/survey.cpp PROPERTIES COMPILE_OPTIONS -O2)
+  # The download matters as much as the speed. Only the kernels are unrolled, and only files with loops over
+  # every rating or item have their helpers inlined.
+  file(GLOB looping src/data/*.cpp src/linalg/*.cpp src/train/algorithms/*.cpp)
+  list(APPEND looping src/model/calendar.cpp src/model/fold_in.cpp src/model/predict.cpp src/model/recommend.cpp
+       src/model/similarity.cpp src/model/strength.cpp src/model/top_list.cpp src/train/alternating.cpp
+       src/train/descent.cpp src/train/posterior.cpp src/train/prior.cpp src/train/schedule.cpp src/train/spectrum.cpp
+       src/train/strengths.cpp src/train/summary.cpp src/train/time_terms.cpp)
+  list(FILTER looping EXCLUDE REGEX "/(auto|baselines|mf|nmf|parallel|task)\\.cpp$")
+  set_source_files_properties(${looping} PROPERTIES COMPILE_OPTIONS -Os)
+  set_source_files_properties(src/linalg/equations.cpp src/linalg/kernels.cpp src/linalg/products.cpp
+                              src/model/item_index.cpp src/train/step.cpp src/train/algorithms/bpr.cpp
+                              PROPERTIES COMPILE_OPTIONS "-O2;-fno-vectorize")
+  # These leave their vector code to the compiler.
+  set_source_files_properties(src/data/grouping.cpp src/train/survey.cpp PROPERTIES COMPILE_OPTIONS -O2)
+endif()
 
 # Of the copies of a standard template, the linker keeps the first, which should not be the bindings' slow one.
 add_library(bindings OBJECT bindings/embind.cpp)
@@ -68,8 +76,8 @@ target_link_libraries(bindings PRIVATE core)
 add_executable(engine)
 target_link_libraries(engine PRIVATE core bindings)
 target_link_options(
-  engine PRIVATE -Oz -flto -msimd128 -fwasm-exceptions -Wno-version-check -lembind -sMODULARIZE -sEXPORT_ES6 -sSINGLE_FILE
-  -sFILESYSTEM=0 -sTEXTDECODER=2 -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sINITIAL_MEMORY=4MB
+  engine PRIVATE -msimd128 -fwasm-exceptions -Wno-version-check -lembind -sMODULARIZE -sEXPORT_ES6 -sSINGLE_FILE
+  -sFILESYSTEM=0 -sTEXTDECODER=2 -sDYNAMIC_EXECUTION=0 -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sINITIAL_MEMORY=4MB
   # Eigen puts temporaries of up to 128 KB on the stack.
   -sSTACK_SIZE=1MB
   -sEXPORT_EXCEPTION_HANDLING_HELPERS -sEXPORTED_RUNTIME_METHODS=stackSave,stackRestore)

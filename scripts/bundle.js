@@ -35,7 +35,7 @@ function fromHex(text) {
 
 /** Base64 hides the repeats in the bytes from gzip and Brotli. Hex is longer, but an eighth smaller to download. */
 function withHex(engine) {
-  const call = new RegExp(`base64Decode\\("${EMBEDDED.source}"\\)`);
+  const call = new RegExp(`base64Decode\\(["']${EMBEDDED.source}["']\\)`);
   return replaced(engine, call, `(${fromHex})("${bytesIn(engine).toString('hex')}")`);
 }
 
@@ -43,7 +43,7 @@ function withHex(engine) {
 function forNode(threads) {
   return replaced(
     threads,
-    /new URL\("threads\.js",import\.meta\.url\),\{/,
+    /new URL\(["']threads\.js["'], ?import\.meta\.url\), ?\{/,
     'new URL(import.meta.url),{execArgv:[],',
   );
 }
@@ -54,7 +54,7 @@ function forNode(threads) {
  */
 async function forTheWeb(threads) {
   const factory = replaced(threads, /export default Module;[^]*/, '');
-  const withoutNode = replaced(factory, /var ENVIRONMENT_IS_NODE=[^;]*;/, '');
+  const withoutNode = replaced(factory, /var ENVIRONMENT_IS_NODE ?=[^;]*;/, '');
   const define = { ENVIRONMENT_IS_NODE: 'false', 'import.meta.url': '""' };
   const compact = async (code) => (await transform(code, { ...STYLE, define })).code;
   const worker = await compact(`${replaced(withoutNode, EMBEDDED, '')} Module();`);

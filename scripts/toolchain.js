@@ -23,11 +23,13 @@ function versionOf(program) {
   return spawnSync(program, ['--version'], { encoding: 'utf8' }).stdout ?? '';
 }
 
+export const isInstalled = (program) => versionOf(program) !== '';
+
 /** The folder of a conda-forge environment with `packages`, which is created on first use. */
 export function environment(name, packages = PACKAGES[name]) {
   const prefix = join(cache, name);
   if (existsSync(join(prefix, 'conda-meta', 'history'))) return prefix;
-  if (!versionOf('micromamba')) {
+  if (!isInstalled('micromamba')) {
     throw new Error(
       `This needs ${packages.join(', ')}. Install micromamba (https://mamba.readthedocs.io) and run it again. ` +
         `To build the engine without it, put Emscripten ${EMSCRIPTEN}, CMake and Ninja on PATH and set CMAKE_PREFIX_PATH to Eigen 5.0.1.`,
@@ -43,7 +45,7 @@ export function environment(name, packages = PACKAGES[name]) {
 export function compilerVariables() {
   // Emscripten calls tsc to write the engine's types.
   const path = [join(import.meta.dirname, '..', 'node_modules', '.bin'), process.env.PATH];
-  if (!versionOf('micromamba') && versionOf('emcc').includes(` ${EMSCRIPTEN} `)) {
+  if (!isInstalled('micromamba') && versionOf('emcc').includes(` ${EMSCRIPTEN} `)) {
     return { ...process.env, PATH: path.join(delimiter) };
   }
   const [emscripten, binaryen, build] = ['emscripten', 'binaryen', 'build'].map((name) => environment(name));
