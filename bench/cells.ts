@@ -11,7 +11,7 @@ export const whole: Format = (value) => Math.round(value).toLocaleString('en-US'
 export const percent: Format = (share) => `${(share * 100).toFixed(1)}%`;
 export const times: Format = (ratio) => `${digits(ratio)}×`;
 export const size: Format = (bytes) =>
-  bytes < 1e6 ? `${whole(bytes / 1e3)} KB` : `${whole(bytes / 1e6)} MB`;
+  bytes < 1e6 ? `${whole(bytes / 1e3)} KB` : `${digits(bytes / 1e6)} MB`;
 export const duration: Format = (ms) =>
   ms < 1 ? `${digits(ms * 1000)} µs` : ms < 10_000 ? `${digits(ms)} ms` : `${digits(ms / 1000)} s`;
 

@@ -6,16 +6,17 @@ import { DataFolder } from './data/folder.js';
 import { Report } from './report.js';
 import { algorithms } from './sections/algorithms.js';
 import { extras } from './sections/extras.js';
+import { next } from './sections/next.js';
 import { quality } from './sections/quality.js';
 import type { Section } from './sections/section.js';
 import { speed } from './sections/speed.js';
 import { threads } from './sections/threads.js';
 import { wide } from './sections/wide.js';
 
-const sections: Record<string, Section> = { quality, algorithms, extras, speed, threads, wide };
-const defaultSections = ['quality', 'speed'];
+const sections: Record<string, Section> = { next, quality, algorithms, extras, speed, threads, wide };
+const defaultSections = ['next', 'quality', 'speed'];
 
-const usage = `Usage: npm run bench -- <data folder> [section...] [--only tags] [--options json] [--large] [--list]
+const usage = `Usage: npm run bench -- <data folder> [section...] [--only tags] [--options json] [--seeds n] [--questions n] [--large] [--list]
 Sections: ${Object.keys(sections).join(', ')} (default: ${defaultSections.join(', ')}). See bench/README.md.`;
 
 function readCommand() {
@@ -24,6 +25,8 @@ function readCommand() {
     options: {
       only: { type: 'string', multiple: true, default: [] },
       options: { type: 'string', default: '{}' },
+      seeds: { type: 'string', default: '3' },
+      questions: { type: 'string', default: 'Infinity' },
       large: { type: 'boolean', default: false },
       list: { type: 'boolean', default: false },
     },
@@ -36,7 +39,16 @@ function readCommand() {
   const unknown = names.find((name) => !Object.hasOwn(sections, name));
   if (unknown) throw new Error(`There is no section "${unknown}".`);
   const overrides = JSON.parse(values.options) as object;
-  return { ...values, folder, overrides, names: names.length > 0 ? names : defaultSections };
+  const [seeds, questions] = [values.seeds, values.questions].map(Number);
+  if (!(seeds >= 1 && questions >= 1)) throw new Error('--seeds and --questions take a number from 1 up.');
+  return {
+    ...values,
+    folder,
+    overrides,
+    seeds,
+    questions,
+    names: names.length > 0 ? names : defaultSections,
+  };
 }
 
 function describeMachine() {
@@ -53,9 +65,9 @@ try {
   process.exit(2);
 }
 
-const { folder, names, only, list, overrides, large } = command;
+const { folder, names, only, list, ...choices } = command;
 const report = new Report(only.join(' '));
-const settings = { data: new DataFolder(folder), overrides, large };
+const settings = { ...choices, data: new DataFolder(folder) };
 const tables = names.flatMap((name) => sections[name](settings));
 if (list) {
   for (const table of tables) report.list(table);

@@ -25,6 +25,11 @@ export function itemAttributes(data: DataFolder): Attributes {
   );
 }
 
+export const attributesOf = (data: DataFolder) => ({
+  userAttributes: userAttributes(data),
+  itemAttributes: itemAttributes(data),
+});
+
 /** The children's films of ml-latest-small. Titles may hold commas, but the genres always come last. */
 export function childrensFilms(data: DataFolder): Set<number> {
   const films = data.records('ml-latest-small/movies.csv', ',');

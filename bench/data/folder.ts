@@ -39,13 +39,19 @@ export const mainSets = ['ml-100k', 'ml-latest-small', 'ml-1m', 'movietweetings'
 export class DataFolder {
   constructor(private readonly path: string) {}
 
-  /** A file's fields by line. Read as Latin-1, which accepts any bytes: no title is ever used. */
-  records(file: string, separator: string): string[][] {
+  text(file: string): string {
     const path = join(this.path, file);
     if (!existsSync(path)) throw new Missing(`the data file ${file}`);
     const bytes = readFileSync(path);
-    const text = (file.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString('latin1');
-    return (text.match(/[^\r\n]+/g) ?? []).map((line) => line.split(separator));
+    return String(file.endsWith('.gz') ? gunzipSync(bytes) : bytes);
+  }
+
+  /** A file's fields by line. */
+  records(file: string, separator: string | RegExp): string[][] {
+    const lines = this.text(file)
+      .replace(/\r?\n$/, '')
+      .split(/\r?\n/);
+    return lines.map((line) => line.split(separator));
   }
 
   readonly whole = memo((name: SetName): Ratings => {

@@ -34,7 +34,7 @@ export const where = (ratings: Ratings, side: 'user' | 'item', keep: (id: number
   select(ratings, (row) => keep(ratings[side][row]));
 
 /** A multiplicative hash holds out a fifth of the rows, the same ones in any language. */
-const hashedOut = (row: number) => Math.imul(row, 2654435761) >>> 0 < 0.2 * 2 ** 32;
+export const hashedOut = (row: number) => Math.imul(row, 2654435761) >>> 0 < 0.2 * 2 ** 32;
 
 export const holdOut = (ratings: Ratings, isHeldOut = hashedOut): Split => ({
   training: select(ratings, (row) => !isHeldOut(row)),
@@ -52,14 +52,23 @@ export function rowsOf(ratings: Ratings): Rating[] {
 
 export type History = Omit<Rating, 'user'>[];
 
-/** Each user's rows, in their order in the table. */
-export function historiesOf(ratings: Ratings): Map<number, History> {
-  const histories = new Map<number, History>();
-  for (const { user, ...entry } of rowsOf(ratings)) {
-    if (!histories.get(user)?.push(entry)) histories.set(user, [entry]);
-  }
-  return histories;
+export function groupBy<Row, Field extends keyof Row>(rows: Row[], field: Field) {
+  const groups = new Map<Row[Field], Row[]>();
+  for (const row of rows) if (!groups.get(row[field])?.push(row)) groups.set(row[field], [row]);
+  return groups;
 }
+
+export const itemsOf = <Item>(list: { item: Item }[]) => list.map(({ item }) => item);
+
+/** Each user's rows, in their order in the table. */
+export const historiesOf = (ratings: Ratings): Map<number, History> => groupBy(rowsOf(ratings), 'user');
+
+/** A model that has times aims its lists at the future, which a random split does not ask about. */
+export const untimed = ({ training, testing, relevantFrom }: Split): Split => {
+  const withoutTimes = (ratings: Ratings) =>
+    Object.fromEntries(columnsOf(ratings).filter(([name]) => name !== 'time')) as unknown as Ratings;
+  return { training: withoutTimes(training), testing: withoutTimes(testing), relevantFrom };
+};
 
 export const distinct = (ids: Int32Array) => [...new Set(ids)].sort((a, b) => a - b);
 

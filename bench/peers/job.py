@@ -11,6 +11,8 @@ class Job:
         self.model = request.get("model")
         self.factors = request.get("factors")
         self.epochs = request.get("epochs")
+        self.settings = request.get("settings")
+        self.tasks = request.get("tasks")
         self.timed = request.get("timed")
         self.threads = request["threads"]
         self.sampling = request["sampling"]
@@ -27,6 +29,17 @@ class Job:
         from scipy.sparse import csr_matrix
 
         return csr_matrix((values, (self.users, self.items)), dtype=np.float32)
+
+    def touched(self, histories):
+        """A row for each history, with 1 for each item of it that is in training."""
+        from scipy.sparse import csr_matrix
+
+        known = len(self.item_ids)
+        rows = [sorted({item for item in items if item < known}) for items in histories]
+        columns = [item for row in rows for item in row]
+        starts = np.cumsum([0, *map(len, rows)])
+        shape = len(rows), known
+        return csr_matrix((np.ones(len(columns)), columns, starts), shape)
 
     def lists(self, top_items):
         """Each user's row of item positions, in the original ids."""

@@ -21,7 +21,11 @@ function environment(threads: number) {
   return Object.fromEntries([...inherited, ...counts]);
 }
 
-export function runPython({ threads = 1, ...job }: Job, { training, testing }: Split): Answer {
+export function runPython(
+  { threads = 1, ...job }: Job,
+  { training, testing }: Pick<Split, 'training'> & Partial<Split>,
+  tasks?: object[],
+): Answer {
   const python = process.env.LATENTREC_PYTHON ?? 'python3';
   if (spawnSync(python, ['--version']).error) throw new Missing(`${python} (set LATENTREC_PYTHON)`);
   const input = JSON.stringify({
@@ -29,7 +33,8 @@ export function runPython({ threads = 1, ...job }: Job, { training, testing }: S
     threads,
     sampling,
     training: plain(training),
-    testing: plain(testing),
+    testing: testing ? plain(testing) : { user: [], item: [] },
+    tasks,
   });
   const answer = runForJson<Answer | { missing: string }>(
     python,

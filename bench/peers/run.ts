@@ -1,11 +1,14 @@
-import type { Split } from '../data/ratings.js';
-import { ndcgOf, rootMeanSquare, type Metric } from '../measure/accuracy.js';
+import { itemsOf, type Split } from '../data/ratings.js';
+import { columnsOf, type Row, type Task } from '../data/tasks.js';
+import { ndcgOf, rootMeanSquare, scoreLists, type Metric } from '../measure/accuracy.js';
 import { runMatrixFactorization } from './matrix-factorization.js';
 import { runPython } from './python.js';
 
 export interface Job {
   peer: 'libmf' | 'surprise' | 'implicit' | 'sklearn' | 'matrix-factorization';
-  model?: 'SVD' | 'SVDpp' | 'NMF' | 'ALS' | 'BPR';
+  model?: 'SVD' | 'SVDpp' | 'NMF' | 'ALS' | 'BPR' | 'Cosine';
+  /** In place of the settings that the peer's file chooses. */
+  settings?: object;
   factors?: number;
   epochs?: number;
   threads?: number;
@@ -21,6 +24,8 @@ export interface Answer {
   predictions?: number[];
   /** The top 10 for each user in training. */
   lists?: Record<number, number[]>;
+  /** For each task given, a list for each of its histories. */
+  answers?: number[][][];
 }
 
 export interface Result {
@@ -35,6 +40,21 @@ function rmseOf(predictions: number[], { training, testing }: Split) {
   const [min, max] = [Math.min(...scale), Math.max(...scale)];
   const clipped = predictions.map((value) => Math.min(max, Math.max(min, value)));
   return rootMeanSquare(Array.from(testing.rating ?? [], (rating, row) => clipped[row] - rating));
+}
+
+/** Trains implicit on a log's rows without their times or ratings, and scores it on each task. */
+export function runOnLog(job: Job, rows: Row[], tasks: Task[]) {
+  const { columns, itemNumber } = columnsOf(rows);
+  const numbered = tasks.map(({ options, questions }) => ({
+    options,
+    questions: questions.map(({ history, wanted }) => ({ history, wanted: wanted.map(itemNumber) })),
+  }));
+  const asked = tasks.map(({ options, questions }) => ({
+    ...options,
+    histories: questions.map(({ history }) => itemsOf(history).map(itemNumber)),
+  }));
+  const { ms, answers = [] } = runPython(job, { training: columns }, asked);
+  return { ms, scores: numbered.map((task, at) => scoreLists(answers[at], task)) };
 }
 
 /** Throws `Missing` when the peer is not installed. */

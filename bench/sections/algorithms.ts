@@ -9,6 +9,7 @@ import {
   mean,
   metricNames,
   rootMeanSquare,
+  splitFor,
   trainAndScore,
   type Metric,
 } from '../measure/accuracy.js';
@@ -62,7 +63,7 @@ function defaults({ data, overrides }: Settings): Case[] {
   });
 
   const measure = async ({ options, metric, bar, unbiased }: Variant, set: SetName) => {
-    const parts = data.split(set);
+    const parts = splitFor(metric, data.split(set));
     const reference = await referenceOn(set, metric);
     const start = performance.now();
     using model = await train(parts.training, { ...options, ...overrides });

@@ -3,7 +3,7 @@ import { below, checkColumns, score } from '../cells.js';
 import { itemAttributes, userAttributes } from '../data/attributes.js';
 import type { DataFolder } from '../data/folder.js';
 import { randomNumbers } from '../data/generate.js';
-import { distinct, everyFifth, historiesOf, rowsOf, where, type Rating } from '../data/ratings.js';
+import { distinct, everyFifth, groupBy, historiesOf, rowsOf, where, type Rating } from '../data/ratings.js';
 import { errorsOf, heldOut, mean, rootMeanSquare, trainAndScore } from '../measure/accuracy.js';
 import type { Options } from '../measure/library.js';
 import type { Case } from '../report.js';
@@ -78,12 +78,10 @@ function noisyRows(data: DataFolder, solver: Solver) {
 
 /** The worst-rated items among those with enough ratings to have a reputation. */
 function pushTargets(rows: Rating[], count: number) {
-  const ratings = new Map<number, number[]>();
-  for (const { item, rating = NaN } of rows)
-    if (!ratings.get(item)?.push(rating)) ratings.set(item, [rating]);
-  const established = [...ratings].filter(([, given]) => given.length >= 40);
+  const meanRating = (given: Rating[]) => mean(given.map(({ rating = NaN }) => rating));
+  const established = [...groupBy(rows, 'item')].filter(([, given]) => given.length >= 40);
   return established
-    .sort(([, a], [, b]) => mean(a) - mean(b))
+    .sort(([, a], [, b]) => meanRating(a) - meanRating(b))
     .slice(0, count)
     .map(([item]) => item);
 }

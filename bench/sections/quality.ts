@@ -1,47 +1,46 @@
-import { load, train } from 'latentrec';
-import { atLeast, atMost, below, checkColumns, percent, score, size, whole } from '../cells.js';
-import { childrensFilms, itemAttributes, userAttributes } from '../data/attributes.js';
+import { train } from 'latentrec';
+import { atLeast, atMost, checkColumns, percent, score, whole } from '../cells.js';
+import { attributesOf, childrensFilms } from '../data/attributes.js';
 import { mainSets, type DataFolder, type SetName } from '../data/folder.js';
-import { everyFifth, where } from '../data/ratings.js';
-import { heldOutAsVisitors, itemsOf, ndcgOf, trainAndScore } from '../measure/accuracy.js';
+import { everyFifth, itemsOf, untimed, where } from '../data/ratings.js';
+import {
+  heldOutAsVisitors,
+  metricNames,
+  ndcgOf,
+  splitFor,
+  trainAndScore,
+  type Metric,
+} from '../measure/accuracy.js';
 import type { Trained } from '../measure/library.js';
 import type { Case } from '../report.js';
-import type { Section } from './section.js';
+import type { Section, Settings } from './section.js';
 
-const bars: [SetName, { ndcg?: number; rmse?: number }][] = [
-  ['ml-100k', { ndcg: 0.39, rmse: 0.88 }],
-  ['u1', { rmse: 0.885 }],
-  ['ml-latest-small', { ndcg: 0.318, rmse: 0.815 }],
-  ['ml-1m', { ndcg: 0.385, rmse: 0.831 }],
-  ['movietweetings', { ndcg: 0.139, rmse: 1.498 }],
-  ['lastfm', { ndcg: 0.247 }],
-];
+const bars: Record<Metric, Partial<Record<SetName, number>>> = {
+  ndcg: { 'ml-100k': 0.402, 'ml-latest-small': 0.334, 'ml-1m': 0.393, movietweetings: 0.153, lastfm: 0.252 },
+  rmse: { 'ml-100k': 0.863, u1: 0.871, 'ml-latest-small': 0.795, 'ml-1m': 0.827, movietweetings: 1.492 },
+};
 
-const storedUsers = (data: DataFolder): Case[] =>
-  bars.map(([set, bar]) => ({
-    tags: ['auto', 'stored', set],
+const storedUsers = ({ data, overrides }: Settings, metric: Metric): Case[] =>
+  Object.entries(bars[metric]).map(([set, bar]) => ({
+    tags: ['auto', 'stored', metric, set],
     async run() {
-      const { ndcg, rmse } = await trainAndScore(data.split(set));
-      return [
-        ...(bar.ndcg ? [[set, 'NDCG@10', ...atLeast(ndcg, bar.ndcg)]] : []),
-        ...(bar.rmse ? [[set, 'RMSE', ...atMost(rmse, bar.rmse)]] : []),
-      ];
+      const scores = await trainAndScore(splitFor(metric, data.split(set as SetName)), overrides);
+      return [[set, metricNames[metric], ...(metric === 'rmse' ? atMost : atLeast)(scores[metric], bar)]];
     },
   }));
 
 const withAttributes = (data: DataFolder): Case => ({
   tags: ['auto', 'attributes', 'u1'],
   async run() {
-    const attributes = { userAttributes: userAttributes(data), itemAttributes: itemAttributes(data) };
-    const { rmse } = await trainAndScore(data.split('u1'), attributes);
-    return [['u1', 'RMSE with user and item attributes', ...below(rmse, 0.8808)]];
+    const { rmse } = await trainAndScore(data.split('u1'), attributesOf(data));
+    return [['u1', 'RMSE with user and item attributes', ...atMost(rmse, bars.rmse.u1)]];
   },
 });
 
 const visitors = (data: DataFolder, set: SetName): Case => ({
   tags: ['auto', 'visitors', set],
   async run() {
-    const { training, testing, relevantFrom } = data.split(set);
+    const { training, testing, relevantFrom } = untimed(data.split(set));
     const absent = everyFifth(training.user);
     const others = where(training, 'user', (user) => !absent.has(user));
     const theirs = { training, testing: where(testing, 'user', (user) => absent.has(user)), relevantFrom };
@@ -83,49 +82,27 @@ const children = (data: DataFolder): Case => ({
   },
 });
 
-const shipped = (data: DataFolder): Case => ({
-  tags: ['auto', 'int8', 'ml-100k'],
-  async run() {
-    const split = data.split('ml-100k');
-    const file = { users: false, precision: 'int8' } as const;
-    using exact = await train(split.training);
-    using small = await load<number, number>(exact.save(file));
-    using complete = await train(data.whole('ml-100k'));
-    const [ndcg, rmse] = (['ndcg', 'rmse'] as const).map((metric) => ({
-      exact: heldOutAsVisitors(exact, split, metric),
-      small: heldOutAsVisitors(small, split, metric),
-    }));
-    return [
-      ['NDCG@10 lost', ...atMost(1 - ndcg.small / ndcg.exact, 0.01, percent)],
-      ['RMSE added', ...atMost(rmse.small - rmse.exact, 0.002)],
-      ['Size, trained on every row', ...below(complete.save(file).length, 400_000, size)],
-    ];
-  },
-});
-
-export const quality: Section = ({ data }) => [
+export const quality: Section = (settings) => [
   {
     title: 'The default model',
-    note: "A fifth of the rows are held out. u1 is ml-100k's first fold.",
+    note: "A random fifth of the rows is held out. Lists are measured without the times, and ratings with them. u1 is ml-100k's first fold.",
     columns: ['Data', 'Measure', ...checkColumns],
-    cases: [...storedUsers(data), withAttributes(data)],
+    cases: [
+      ...storedUsers(settings, 'ndcg'),
+      ...storedUsers(settings, 'rmse'),
+      withAttributes(settings.data),
+    ],
   },
   {
     title: 'Visitors',
     note: 'Every fifth user is left out of training.',
     columns: ['Data', 'Given', 'NDCG@10', 'Against', ...checkColumns],
-    cases: mainSets.map((set) => visitors(data, set)),
+    cases: mainSets.map((set) => visitors(settings.data, set)),
   },
   {
     title: "Children's films in a visitor's top 10",
     note: "Trained on all of ml-latest-small. The visitor has rated five children's films.",
     columns: ['Ratings given', ...checkColumns],
-    cases: [children(data)],
-  },
-  {
-    title: 'Shipping as int8',
-    note: 'The default model for ml-100k, saved without users and measured on visitors.',
-    columns: ['Measure', ...checkColumns],
-    cases: [shipped(data)],
+    cases: [children(settings.data)],
   },
 ];

@@ -5,6 +5,10 @@ export interface Settings {
   data: DataFolder;
   /** Training options to try in place of the defaults. */
   overrides: object;
+  /** How many seeds `next` trains with. */
+  seeds: number;
+  /** The most questions that `next` asks of a task. */
+  questions: number;
   /** Whether to add ten million ratings to the wide tables. */
   large: boolean;
 }

@@ -1,7 +1,7 @@
 import { train } from 'latentrec';
 import { duration, met, missed, score, times } from '../cells.js';
 import type { DataFolder, SetName } from '../data/folder.js';
-import type { Split } from '../data/ratings.js';
+import { untimed, type Split } from '../data/ratings.js';
 import { heldOut, metricNames, type Metric } from '../measure/accuracy.js';
 import { trainOnTwoThreads, type Options, type Trained } from '../measure/library.js';
 import { time } from '../measure/timing.js';
@@ -18,8 +18,8 @@ interface Race {
   set?: SetName;
   options: Options;
   threads?: 2;
-  /** Times something other than the training call, given the model and that call's time. */
-  instead?: (model: Trained, split: Split, trainingMs: number) => Promise<number>;
+  /** Times something other than the training call, given the model. */
+  instead?: (model: Trained, split: Split) => Promise<number>;
   /** The jobs of one rival count together. Without a goal, a row is only for information. */
   rivals: { jobs: Job[]; goal?: number }[];
 }
@@ -50,7 +50,6 @@ function race(
 
 const als = (factors: number) => ({ algorithm: 'implicit-als', factors, epochs: 15 }) as const;
 const implicitAls = { peer: 'implicit', model: 'ALS' } as const;
-const pureSvd = { algorithm: 'svd', fill: 'zero', factors: 14 } as const;
 const sgd100 = sgd(100, 2);
 
 const races: Race[] = [
@@ -86,21 +85,13 @@ const races: Race[] = [
     peer: 'implicit',
     model: 'BPR',
   }),
-  race('Truncated SVD, zero fill, rank 14', pureSvd, undefined, { peer: 'sklearn' }),
-  {
-    ...race('The same, given the sparse matrix: less the time that `popular` takes', pureSvd, 2, {
-      peer: 'sklearn',
-    }),
-    async instead(_, { training }, trainingMs) {
-      const { warm, result } = await time(() => train(training, { algorithm: 'popular' }));
-      result.dispose();
-      return trainingMs - warm;
-    },
-  },
+  race('Truncated SVD, zero fill, rank 14', { algorithm: 'svd', fill: 'zero', factors: 14 }, undefined, {
+    peer: 'sklearn',
+  }),
   {
     label: '`auto`',
     options: { algorithm: 'auto' },
-    rivals: [against(4, { ...implicitAls, factors: 100, epochs: 15 }, surpriseSvd), against(1, surpriseSvd)],
+    rivals: [against(4, { ...implicitAls, factors: 100, epochs: 15 }, surpriseSvd)],
   },
   {
     ...race('Top 10 for all users, 64 factors', als(64), 2, { ...implicitAls, timed: 'all-users' }),
@@ -116,13 +107,6 @@ const races: Race[] = [
     },
   },
 ];
-
-/** No peer reads times, so latentrec is not given them either. */
-function untimed(data: DataFolder, set: SetName): Split {
-  const split = data.split(set);
-  const { user, item, rating } = split.training;
-  return { ...split, training: { user, item, rating } };
-}
 
 function comparison(ours: Omit<Result, 'name'>, theirs: Result[], goal?: number) {
   const ms = theirs.reduce((sum, result) => sum + result.ms, 0);
@@ -143,15 +127,16 @@ function comparison(ours: Omit<Result, 'name'>, theirs: Result[], goal?: number)
   ];
 }
 
+/** No peer reads times, so latentrec is not given them either. */
 function raceCases(data: DataFolder): Case[] {
-  const theirs = memo((set: SetName, job: Job) => runPeer(job, untimed(data, set)));
+  const theirs = memo((set: SetName, job: Job) => runPeer(job, untimed(data.split(set))));
   const ours = memo(async (index: number) => {
     const { set = 'ml-1m', options, threads, instead } = races[index];
-    const split = untimed(data, set);
+    const split = untimed(data.split(set));
     const trainWith = threads ? await trainOnTwoThreads() : train;
     const { warm, result } = await time<Trained>(() => trainWith(split.training, options));
     using model = result;
-    return { ms: (await instead?.(model, split, warm)) ?? warm, scores: await heldOut(model, split) };
+    return { ms: (await instead?.(model, split)) ?? warm, scores: await heldOut(model, split) };
   });
 
   return races.flatMap(({ label, tags = [], set = 'ml-1m', options, rivals }, index) =>
