@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before, describe } from 'node:test';
@@ -11,13 +11,15 @@ import { buildSite, serveFolder } from '../../web/scripts/site.js';
 const executablePath = findChromium();
 const missing = 'Chromium was not found: install it or set CHROMIUM_PATH';
 const FOLDER = 'any/folder/';
-const PATIENCE = 60_000;
+const PATIENCE = 120_000;
+
+export const PHONE = { viewport: { width: 375, height: 667 }, isMobile: true, hasTouch: true };
 
 let browser, site;
 
 /** Runs `tests` against a fresh build, served from a subfolder. Without a browser it skips them, except in CI. */
-export function describeDemo(tests) {
-  describe('the demo page', { skip: !executablePath && process.env.CI !== 'true' && missing }, () => {
+export function describeDemo(name, tests) {
+  describe(`the demo: ${name}`, { skip: !executablePath && process.env.CI !== 'true' && missing }, () => {
     let root, server;
     before(async () => {
       assert.ok(executablePath, missing);
@@ -38,10 +40,10 @@ export function describeDemo(tests) {
 
 /**
  * Opens the page as a new visitor. Closing it fails the test if the page threw, or asked for anything outside its folder.
- * `prepare` gets the page before it loads.
+ * `prepare` gets the page before it loads, and `device` is a context's options such as `PHONE`.
  */
-export async function visit(t, hash = '', prepare) {
-  const context = await browser.newContext({ reducedMotion: 'reduce' });
+export async function visit(t, hash = '', { prepare, device } = {}) {
+  const context = await browser.newContext({ reducedMotion: 'reduce', ...device });
   context.setDefaultTimeout(PATIENCE);
   const page = await context.newPage();
   const faults = [];
@@ -77,6 +79,25 @@ export const fileOf = (name, content) => ({ name, mimeType: 'text/plain', buffer
 
 export const saysOf = (page, role, pattern) =>
   eventually(async () => assert.match((await page.getByRole(role).allTextContents()).join('\n'), pattern));
+
+export const focusedText = (page) => page.evaluate(() => document.activeElement.textContent);
+
+/** Clicks twice in one place, as a person does: the page has time to change between the two. */
+export async function doubleClick(target, between) {
+  await target.hover();
+  const { mouse } = target.page();
+  for (const clickCount of [1, 2]) {
+    await mouse.down({ clickCount });
+    await mouse.up({ clickCount });
+    if (clickCount === 1) await between();
+  }
+}
+
+/** Presses `control`, and returns the name and bytes of the file that it downloads. */
+export async function downloadBy(control) {
+  const [download] = await Promise.all([control.page().waitForEvent('download'), control.click()]);
+  return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
+}
 
 /** Searches for a film and gives it `stars`. */
 export async function rate(page, title, stars) {

@@ -7,3 +7,8 @@ export const duration = (milliseconds: number) =>
 export const listed = (names: string[]) => new Intl.ListFormat('en-GB').format(names);
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
+export const fileSize = (bytes: number) =>
+  bytes < 1e6 ? `${Math.ceil(bytes / 1000)}\u00a0kB` : `${(bytes / 1e6).toFixed(1)}\u00a0MB`;
+
+export const inFile = ({ name }: File, error: unknown) => new Error(`${name}: ${messageOf(error)}`);

@@ -1,8 +1,9 @@
-import { filmTrainer, startup } from '../films/model.js';
-import { takes } from '../training/draft.js';
+import { defaultModel, filmTrainer } from '../films/model.js';
+import { takes } from '../training/algorithms.js';
 import { TrainForm } from '../training/train-form.js';
 import { Checkbox } from '../ui/fields.js';
 import { Panel } from '../ui/panel.js';
+import { revealCurves } from './curves.js';
 import { draft, runDraft, training, usingGenres, validating } from './runs.js';
 
 export function RunForm() {
@@ -13,8 +14,11 @@ export function RunForm() {
         draft={draft}
         trainer={filmTrainer}
         task={training}
-        ready={!startup.busy.value && !startup.error.value}
-        onTrain={runDraft}
+        ready={defaultModel.value !== undefined}
+        onTrain={() => {
+          revealCurves();
+          void runDraft();
+        }}
       >
         {takes(algorithm, 'factors') && (
           <Checkbox

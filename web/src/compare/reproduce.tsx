@@ -1,4 +1,3 @@
-import { download } from '../files.js';
 import { Panel, Scroller } from '../ui/panel.js';
 import { codeOf } from './code.js';
 import { selected } from './runs.js';
@@ -17,19 +16,26 @@ function inWords(value: unknown): string {
     .join(', ');
 }
 
+const DataLink = ({ name }: { name: string }) => (
+  <a href={`data/${name}`} download={name}>
+    {name}
+  </a>
+);
+
 export function Reproduce() {
   const run = selected.value;
   if (!run) return null;
-  const save = () => download(run.bytes, run.file ?? `${run.settings.algorithm}.latentrec`);
   return (
-    <Panel
-      title={`Code for run ${run.number}`}
-      tools={
-        <button onClick={save}>
-          Download model ({Math.ceil(run.bytes.length / 1000).toLocaleString('en-US')} kB)
-        </button>
-      }
-    >
+    <Panel title={`Code for run ${run.number}`}>
+      <p class="note">
+        Save this as <code>run.mjs</code> beside{' '}
+        {run.loadedFrom ?? (
+          <>
+            <DataLink name="ratings.csv" /> and <DataLink name="films.csv" />
+          </>
+        )}
+        , install latentrec there, and run <code>node run.mjs</code>.
+      </p>
       <Scroller title="Code">
         <pre>{codeOf(run)}</pre>
       </Scroller>

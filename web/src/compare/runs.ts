@@ -1,35 +1,35 @@
-import { signal } from '@preact/signals';
-import { load, type Algorithm } from 'latentrec';
-import { films, isFilm } from '../films/catalog.js';
-import { filmTrainer } from '../films/model.js';
-import { algorithmNames, Draft, takes } from '../training/draft.js';
+import { computed, signal } from '@preact/signals';
+import { load, type Algorithm, type Model } from 'latentrec';
+import { films } from '../films/catalog.js';
+import { activate, active, defaultModel, filmTrainer } from '../films/model.js';
+import { inFile } from '../format.js';
+import { algorithmNames, takes, YARDSTICKS } from '../training/algorithms.js';
+import { Draft } from '../training/draft.js';
 import { Task } from '../training/task.js';
-import type { Settings, Trained } from '../training/types.js';
+import type { Settings } from '../training/types.js';
+import { changeRuns, runs, type Run } from './kept-runs.js';
 
-export interface Run extends Partial<Trained> {
-  number: number;
-  settings: Settings;
-  bytes: Uint8Array;
-  options: Trained['options'];
-  /** The name of the file, for a model that was loaded and not trained here. */
-  file?: string;
-}
-
-export const YARDSTICKS: Algorithm[] = ['baseline', 'popular'];
 const VALIDATION = 0.1;
+/** A model of the film ratings knows at least this many of the most rated films. */
+const SURELY_KNOWN = 100;
 
 export const draft = new Draft();
 export const validating = signal(true);
 export const usingGenres = signal(false);
 
-export const runs = signal<Run[]>([]);
-export const selected = signal<Run>();
 export const training = new Task();
 export const loading = new Task();
 
-function addRun(run: Omit<Run, 'number'>): void {
-  selected.value = { ...run, number: runs.value.length + 1 };
-  runs.value = [...runs.value, selected.value];
+export const selectedNumber = signal(0);
+export const selected = computed(
+  () => runs.value.find(({ number }) => number === selectedNumber.value) ?? runs.value.at(-1),
+);
+
+export const fileNameOf = ({ number, settings }: Run) => `films-run-${number}-${settings.algorithm}.bin`;
+
+async function addRun(run: Omit<Run, 'number'>): Promise<void> {
+  await changeRuns((earlier) => [...earlier, { ...run, number: earlier.length + 1 }]);
+  selectedNumber.value = runs.value.length;
 }
 
 /** Adds what the form's check boxes ask for, where the algorithm can use it. */
@@ -42,36 +42,62 @@ function withExtras(settings: Settings): Settings {
   return extended;
 }
 
-/** Trains and measures each in turn. Cancelling one drops the rest and keeps the runs that have finished. */
-const runEach = (queue: () => Settings[]) =>
-  training.run(async () => {
-    for (const settings of queue().map(withExtras)) {
-      const trained = await filmTrainer.train({ settings, measure: true });
-      if (!trained) return;
-      addRun({ ...trained, settings });
-    }
-  });
+const runWith = (settings: Settings) =>
+  runs.value.find((run) => !run.loadedFrom && JSON.stringify(run.settings) === JSON.stringify(settings));
 
-/** The defaults of those of `names` that have no such run yet. Training is seeded, so a repeat adds nothing. */
-function untried(names: Algorithm[]): Settings[] {
-  const tried = new Set(runs.value.filter((run) => !run.file).map((run) => JSON.stringify(run.settings)));
-  return names
-    .map((algorithm) => ({ algorithm }))
-    .filter((each) => !tried.has(JSON.stringify(withExtras(each))));
+const defaultsOf = (names: Algorithm[]) => names.map((algorithm) => withExtras({ algorithm }));
+
+/**
+ * Trains and measures each that has no run yet: training is seeded, so a repeat would add nothing.
+ * Cancelling one drops the rest and keeps the runs that have finished.
+ */
+async function runEach(queue: Settings[]): Promise<void> {
+  for (const settings of queue) {
+    if (runWith(settings)) continue;
+    const trained = await filmTrainer.train({ settings, measure: true });
+    if (!trained) return;
+    await addRun({ ...trained, settings });
+  }
 }
 
-export const runDraft = () => runEach(() => [draft.settings.value]);
-export const runYardsticks = () => runEach(() => untried(YARDSTICKS));
-export const runAll = () => runEach(() => untried(algorithmNames));
-export const allHaveRun = () => untried(algorithmNames).length === 0;
+export const runDraft = () =>
+  training.run(async () => {
+    const settings = withExtras(draft.settings.value);
+    await runEach([settings]);
+    selectedNumber.value = runWith(settings)?.number ?? selectedNumber.value;
+  });
 
-export const loadRun = (file: File) =>
+export const runAll = () => training.run(() => runEach(defaultsOf(algorithmNames)));
+export const allHaveRun = () => defaultsOf(algorithmNames).every(runWith);
+
+/** Brings back the runs of earlier visits, and makes sure that those to beat are among them. */
+export const restoreRuns = () =>
+  training.run(async () => {
+    await changeRuns((kept) => kept);
+    await runEach(defaultsOf(YARDSTICKS));
+  });
+
+export const clearRuns = () =>
+  training.run(async () => {
+    if (active.value?.run && defaultModel.value) await activate(defaultModel.value);
+    await changeRuns(() => []);
+    await runEach(defaultsOf(YARDSTICKS));
+  });
+
+/** Other data often numbers its items too, so having some of the films' ids proves nothing. */
+function isOfFilms(model: Model): boolean {
+  const mostRated = [...films.value.keys()].slice(0, SURELY_KNOWN);
+  return mostRated.every((id) => model.hasItem(id)) && model.items.every((id) => films.value.has(String(id)));
+}
+
+export const loadRun = (chosen: File) =>
   loading.run(async () => {
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    const model = await load(bytes);
+    // A copy, since the chosen file may later change or go.
+    const file = new Blob([await chosen.arrayBuffer()]);
+    const model = await load(file).catch((error) => Promise.reject(inFile(chosen, error)));
     const { algorithm, options } = model;
-    const knowsFilms = model.items.some(isFilm);
+    const knowsFilms = isOfFilms(model);
     model.dispose();
-    if (!knowsFilms) throw new Error(`${file.name} is a model of other items: it has none of these films.`);
-    addRun({ bytes, options, file: file.name, settings: { algorithm } });
+    if (!knowsFilms) throw new Error(`${chosen.name} is a model of other items than this page’s films.`);
+    await addRun({ file, options, loadedFrom: chosen.name, settings: { algorithm } });
   });

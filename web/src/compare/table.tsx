@@ -1,17 +1,21 @@
-import { activate, active, defaultModel, startup } from '../films/model.js';
-import { duration } from '../format.js';
+import { download } from '../files.js';
+import { activate, active, defaultModel, type ModelSource } from '../films/model.js';
+import { duration, fileSize } from '../format.js';
+import { isPersonal, takes } from '../training/algorithms.js';
 import { FileButton } from '../ui/fields.js';
 import { Panel, Problem, Scroller } from '../ui/panel.js';
+import { revealCurves } from './curves.js';
+import { runs, runsAreKept, type Run } from './kept-runs.js';
 import {
   allHaveRun,
+  clearRuns,
+  fileNameOf,
   loading,
   loadRun,
   runAll,
-  runs,
   selected,
+  selectedNumber,
   training,
-  YARDSTICKS,
-  type Run,
 } from './runs.js';
 
 const measures = [
@@ -19,35 +23,40 @@ const measures = [
   { key: 'ndcg', heading: 'NDCG@10', best: Math.max },
 ] as const;
 
-function detailsOf({ settings: { algorithm, ...options }, file }: Run): string {
-  if (file) return file;
+function detailsOf({ settings: { algorithm, ...options }, loadedFrom }: Run): string {
+  if (loadedFrom) return loadedFrom;
   const changes = Object.entries(options)
     .filter(([name]) => name !== 'validation')
     .map(([name, value]) => (name === 'itemAttributes' ? 'genres' : `${name} ${String(value)}`));
-  if (YARDSTICKS.includes(algorithm)) changes.unshift('to beat');
-  else if (!options.validation) changes.push('no validation');
+  if (!isPersonal(algorithm)) changes.unshift('to beat');
+  if (takes(algorithm, 'factors') && !options.validation) changes.push('no validation');
   return changes.join(', ');
 }
 
-function UseButton({ label, bytes, origin }: { label: string; bytes: Uint8Array; origin: string }) {
-  const inUse = active.value?.bytes === bytes;
+function UseButton({ label, source }: { label: string; source: ModelSource }) {
+  const inUse = active.value?.run === source.run;
+  const use = () => {
+    if (source.run) selectedNumber.value = source.run;
+    void loading.run(() => activate(source));
+  };
   return (
-    <button
-      class="small"
-      aria-pressed={inUse}
-      onClick={() => void loading.run(() => activate({ bytes, origin }))}
-    >
+    <button class="small" aria-pressed={inUse} onClick={use}>
       {inUse ? 'In use' : 'Use'} <span class="visually-hidden">{label}</span>
     </button>
   );
 }
 
 function RunRow({ run }: { run: Run }) {
-  const { number, settings, metrics, milliseconds, bytes, file } = run;
+  const { number, settings, metrics, milliseconds, file, loadedFrom } = run;
+  const isSelected = run === selected.value;
+  const show = () => {
+    selectedNumber.value = number;
+    revealCurves();
+  };
   return (
-    <tr class={run === selected.value ? 'selected' : undefined}>
+    <tr class={isSelected ? 'selected' : undefined}>
       <th scope="row">
-        <button class="title" aria-pressed={run === selected.value} onClick={() => (selected.value = run)}>
+        <button class="title" aria-pressed={isSelected} onClick={show}>
           <span class="number">{number}</span> {settings.algorithm}
         </button>{' '}
         <small>{detailsOf(run)}</small>
@@ -60,39 +69,51 @@ function RunRow({ run }: { run: Run }) {
       })}
       <td>{milliseconds === undefined ? '–' : duration(milliseconds)}</td>
       <td>
-        <UseButton
-          label={`run ${number}`}
-          bytes={bytes}
-          origin={file ? `from ${file}` : `from run ${number}`}
-        />
+        <div class="row">
+          <UseButton
+            label={`run ${number}`}
+            source={{ file, run: number, origin: `from ${loadedFrom ?? `run ${number}`}` }}
+          />
+          <button class="small download" onClick={() => download(file, fileNameOf(run))}>
+            <span class="visually-hidden">Download run {number},</span> {fileSize(file.size)}
+          </button>
+        </div>
       </td>
     </tr>
   );
 }
 
 export function RunTable() {
-  const waiting = startup.busy.value || startup.error.value !== '';
-  const blocked = waiting || training.busy.value || allHaveRun();
+  const waiting = !defaultModel.value;
+  const busy = waiting || training.busy.value;
+  const nothingToRun = busy || allHaveRun();
   const tools = (
     <div class="row">
-      <button aria-disabled={blocked} onClick={() => void (blocked || runAll())}>
+      <button aria-disabled={nothingToRun} onClick={() => void (nothingToRun || runAll())}>
         Run them all
       </button>
       <FileButton label="Load a model" disabled={waiting} onFile={loadRun} />
+      <button
+        aria-disabled={busy}
+        onClick={() => void (busy || (confirm('Delete every run and its model?') && clearRuns()))}
+      >
+        Clear runs
+      </button>
     </div>
   );
   return (
     <Panel title="Runs" tools={tools}>
       <p class="note">
         RMSE is the error in predicted stars: lower is better. NDCG@10 is how good the top ten is: higher is
-        better. The best of each is marked. A model that predicts stars well can still make a poor list.
+        better. The best of each is marked. A model that predicts stars well can still make a poor list. “Use”
+        puts a model behind your list and the map.
       </p>
       <Problem message={loading.error.value} />
       <Scroller title="Table of runs">
         <table class="runs">
           <thead>
             <tr>
-              {['Run', ...measures.map(({ heading }) => heading), 'Time', 'For you'].map((heading) => (
+              {['Run', ...measures.map(({ heading }) => heading), 'Time', 'Model'].map((heading) => (
                 <th key={heading} scope="col">
                   {heading}
                 </th>
@@ -106,10 +127,14 @@ export function RunTable() {
           </tbody>
         </table>
       </Scroller>
+      <p class="note" role="status">
+        {!runsAreKept.value &&
+          'This browser will not store the runs, so a reload drops them. Download any that you want.'}
+      </p>
       {defaultModel.value && (
         <p class="note row spread">
           The default model, trained on every rating
-          <UseButton label="the default model" {...defaultModel.value} />
+          <UseButton label="the default model" source={defaultModel.value} />
         </p>
       )}
     </Panel>

@@ -5,43 +5,39 @@ import Papa from 'papaparse';
 export interface Film {
   id: string;
   title: string;
+  /** Its original or translated titles, which only searches use. */
+  otherTitles: string[];
   year: string;
   genres: string[];
-  /** The title in the form that searches are compared with. */
-  searchable: string;
 }
 
 /** Every film by its id, most rated first. Empty until the data has been read. */
 export const films = signal<ReadonlyMap<string, Film>>(new Map());
 
-export const filmsOf = (ids: string[]) => ids.flatMap((id) => films.value.get(id) ?? []);
+/** The films of a list or a history, in its order. */
+export const filmsIn = (entries: readonly { item: Id }[]) =>
+  entries.flatMap(({ item }) => films.value.get(String(item)) ?? []);
 
-/** A loaded model may hold items that are not films. */
-export const isFilm = (item: Id) => films.value.has(String(item));
+const TRAILING_ARTICLE = /^(.+), (The|An?|L[aeo]s?|L'|El|Il?|Une?|D(?:er|ie|as|a))(?=$|: )/;
 
-const plain = (text: string) =>
-  text
-    .toLowerCase()
-    .normalize('NFD')
-    .replace(/[^\p{L}\p{N} ]/gu, '');
+/** MovieLens files "The Matrix" as "Matrix, The", and "L'Atalante" as "Atalante, L'". */
+const withArticleInFront = (title: string) =>
+  title.replace(TRAILING_ARTICLE, (_, rest: string, article: string) =>
+    article.endsWith("'") ? article + rest : `${article} ${rest}`,
+  );
 
-/** MovieLens files "The Matrix" as "Matrix, The", and adds a film's other titles in brackets. */
-const everydayTitle = (title: string) => title.replace(/ \(.*\)$/, '').replace(/^(.+), (The|An?)$/, '$2 $1');
+/** MovieLens puts a film's other titles after its own, each in brackets. */
+function titlesIn(text: string): string[] {
+  const [brackets = ''] = /( \([^()]*\))+$/.exec(text) ?? [];
+  const others = [...brackets.matchAll(/\((?:a\.k\.a\. )?(.*?)\)/g)].map(([, title]) => title);
+  return [text.slice(0, text.length - brackets.length), ...others].map(withArticleInFront);
+}
 
 export function parseFilms(text: string): Film[] {
   type Line = Record<'item' | 'title' | 'year' | 'genres', string>;
-  return Papa.parse<Line>(text, { header: true, skipEmptyLines: true }).data.map((line) => ({
-    id: line.item,
-    title: everydayTitle(line.title),
-    year: line.year,
-    genres: line.genres.split('|').filter((genre) => genre && genre !== 'IMAX'),
-    searchable: plain(`${line.title} ${line.year}`),
-  }));
-}
-
-/** The films whose title and year hold every word of `query`, whatever the case, accents or punctuation. */
-export function searchFilms(query: string): Film[] {
-  const words = plain(query).split(' ').filter(Boolean);
-  if (words.length === 0) return [];
-  return [...films.value.values()].filter((film) => words.every((word) => film.searchable.includes(word)));
+  return Papa.parse<Line>(text, { header: true, skipEmptyLines: true }).data.map((line) => {
+    const [title, ...otherTitles] = titlesIn(line.title);
+    const genres = line.genres.split('|').filter((genre) => genre && genre !== 'IMAX');
+    return { id: line.item, title, otherTitles, year: line.year, genres };
+  });
 }

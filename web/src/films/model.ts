@@ -2,27 +2,32 @@ import { signal } from '@preact/signals';
 import { load, type Model } from 'latentrec';
 import { fetchData } from '../files.js';
 import { counted, duration } from '../format.js';
+import { modelSignal } from '../model-signal.js';
 import { Task } from '../training/task.js';
 import { Trainer } from '../training/trainer.js';
 import { films, parseFilms } from './catalog.js';
 
-export interface ActiveModel {
-  model: Model;
+export interface ModelSource {
+  file: Blob;
   /** Where the model came from, as a phrase that follows its algorithm's name. */
   origin: string;
-  /** The bytes it was loaded from, which identify the run that made it. */
-  bytes: Uint8Array;
+  /** The number of the run that made it, unless the page trained it at the start. */
+  run?: number;
+}
+
+export interface ActiveModel extends ModelSource {
+  model: Model;
 }
 
 export const filmTrainer = new Trainer();
 export const startup = new Task();
 
 /** The model behind the visitor's list and the map. */
-export const active = signal<ActiveModel>();
-export const defaultModel = signal<Omit<ActiveModel, 'model'>>();
+export const active = modelSignal<ActiveModel>();
+export const defaultModel = signal<ModelSource>();
 
-export async function activate({ bytes, origin }: Omit<ActiveModel, 'model'>): Promise<void> {
-  active.value = { model: await load(bytes), origin, bytes };
+export async function activate(source: ModelSource): Promise<void> {
+  active.value = { ...source, model: await load(source.file) };
 }
 
 export const trainDefaultModel = () =>
@@ -41,10 +46,10 @@ export const trainDefaultModel = () =>
 
     const [trained] = await Promise.all([
       training,
-      counts && activate({ bytes: counts.bytes, origin: 'until the model has trained' }),
+      counts && activate({ file: counts.file, origin: 'until the model has trained' }),
     ]);
     if (!trained) return;
     const origin = `trained in this tab on ${counted(summary.rows, 'rating')} in ${duration(trained.milliseconds)}`;
-    defaultModel.value = { bytes: trained.bytes, origin };
-    await activate(defaultModel.value);
+    await activate({ file: trained.file, origin });
+    defaultModel.value = { file: trained.file, origin };
   });

@@ -18,6 +18,8 @@ export const ratings = stored<Rated[]>('ratings', (found) =>
   Array.isArray(found) ? found.filter(isRated) : [],
 );
 
+export const isLiked = ({ rating }: Rated) => rating >= LIKED_FROM;
+
 export const ratingOf = (item: string) => ratings.value.find((rated) => rated.item === item)?.rating;
 
 /** With no `rating`, takes the film's rating away. */

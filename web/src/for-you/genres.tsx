@@ -1,6 +1,6 @@
 import type { ChartConfiguration } from 'chart.js';
-import { filmsOf, type Film } from '../films/catalog.js';
-import { LIKED_FROM, ratings } from '../films/visitor.js';
+import { filmsIn, type Film } from '../films/catalog.js';
+import { isLiked, ratings } from '../films/visitor.js';
 import { Chart } from '../ui/chart.js';
 import { Panel } from '../ui/panel.js';
 import { themeColor } from '../ui/theme.js';
@@ -41,7 +41,7 @@ function GenreChart({ liked, offered }: { liked: Film[]; offered: Film[] }) {
 }
 
 export function GenreComparison() {
-  const liked = filmsOf(ratings.value.filter(({ rating }) => rating >= LIKED_FROM).map(({ item }) => item));
+  const liked = filmsIn(ratings.value.filter(isLiked));
   return (
     <Panel title="Your genres" name="genres">
       {liked.length > 0 ? (

@@ -1,13 +1,22 @@
-import { computed, signal } from '@preact/signals';
-import { films, filmsOf, type Film } from '../films/catalog.js';
+import { computed } from '@preact/signals';
+import { films, filmsIn, type Film } from '../films/catalog.js';
 import { active } from '../films/model.js';
 import { LIKED_FROM, ratingOf, ratings } from '../films/visitor.js';
 import { listed } from '../format.js';
 import { mainCauses } from '../reasons.js';
+import { stored } from '../stored.js';
 
-/** `''` stands for every genre. */
-export const genre = signal('');
-export const novelty = signal(0);
+const share = (found: unknown) => (typeof found === 'number' && found >= 0 && found <= 1 ? found : 0);
+
+export const genres = computed(() =>
+  [...new Set([...films.value.values()].flatMap((film) => film.genres))].sort(),
+);
+
+export const chosenGenre = stored('genre', (found) => (typeof found === 'string' ? found : ''));
+export const novelty = stored('novelty', share);
+
+/** `''` stands for every genre, as does a stored one that no film has. */
+export const genre = computed(() => (genres.value.includes(chosenGenre.value) ? chosenGenre.value : ''));
 
 function reasonFrom(causes: Film[]): string | undefined {
   if (causes.length === 0) return undefined;
@@ -24,8 +33,8 @@ export const recommendations = computed(() => {
     .filter(({ genres }) => !wanted || genres.includes(wanted))
     .map(({ id }) => id);
   return model.recommend(history, { ...scoring, only }).map(({ item, rating }) => ({
-    film: filmsOf([String(item)])[0],
+    film: filmsIn([{ item }])[0],
     rating,
-    reason: reasonFrom(filmsOf(mainCauses(model.explain(history, item, scoring)))),
+    reason: reasonFrom(filmsIn(mainCauses(model, history, item, scoring).map((item) => ({ item })))),
   }));
 });

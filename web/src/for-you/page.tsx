@@ -1,9 +1,10 @@
 import { ModelStatus } from '../films/status.js';
 import { Intro } from '../ui/panel.js';
 import { GenreComparison } from './genres.js';
-import { RatePanel, YourRatings } from './rate-panel.js';
+import { RatePanel } from './rate-panel.js';
 import { Recommendations } from './recommendations.js';
 import { SimilarFilms } from './similar.js';
+import { YourRatings } from './your-ratings.js';
 
 export function ForYou() {
   return (

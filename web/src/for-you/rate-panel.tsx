@@ -1,11 +1,12 @@
 import { computed, signal } from '@preact/signals';
-import { films, filmsOf, searchFilms } from '../films/catalog.js';
-import { ratings } from '../films/visitor.js';
+import { films } from '../films/catalog.js';
+import { searchFilms } from '../films/search.js';
+import { counted } from '../format.js';
 import { Input } from '../ui/fields.js';
-import { focusPanelOf, Panel } from '../ui/panel.js';
+import { Panel } from '../ui/panel.js';
 import { FilmList } from './film.js';
 
-const SHOWN = 6;
+const PAGE_LENGTH = 6;
 const WELL_KNOWN = 120;
 /** Each page takes one film from each of these in turn, so that it has something for most tastes. */
 const SHELVES = ['Animation', 'Sci-Fi', 'Crime', 'Romance', 'Horror', 'Comedy'];
@@ -21,48 +22,54 @@ const wellKnown = computed(() => {
   }).flat();
 });
 
+const searching = computed(() => query.value.trim() !== '');
+const found = computed(() => (searching.value ? searchFilms(query.value) : wellKnown.value));
+const pages = computed(() => Math.ceil(found.value.length / PAGE_LENGTH));
+
+function search(text: string): void {
+  query.value = text;
+  page.value = 0;
+}
+
+/** Goes to the next page or, if there is no other, back to the well-known films. */
 function turnPage(): void {
-  query.value = '';
-  page.value = (page.value + 1) % (WELL_KNOWN / SHOWN);
+  if (pages.value > 1) page.value = (page.value + 1) % pages.value;
+  else search('');
+}
+
+function extent(first: number, shown: number): string {
+  if (!searching.value || films.value.size === 0) return '';
+  if (shown === 0) return 'No title matches. The films end in 2016.';
+  const all = counted(found.value.length, 'film');
+  return pages.value > 1 ? `${first + 1} to ${first + shown} of ${all}` : all;
 }
 
 export function RatePanel() {
-  const searching = query.value.trim() !== '';
-  const found = searching ? searchFilms(query.value) : wellKnown.value.slice(page.value * SHOWN);
+  const first = page.value * PAGE_LENGTH;
+  const shown = found.value.slice(first, first + PAGE_LENGTH);
+  const tools = (
+    <button data-repeats onClick={turnPage}>
+      {searching.value && pages.value > 1 ? 'More matches' : 'Show others'}
+    </button>
+  );
   return (
-    <Panel title="Rate a few films" name="rate" tools={<button onClick={turnPage}>Show others</button>}>
+    <Panel title="Rate a few films" name="rate" tools={tools}>
       <Input
         type="search"
         label="Search by title"
         placeholder="Search by title"
         value={query.value}
-        onValue={(text) => (query.value = text)}
+        onValue={search}
       />
-      <FilmList label={searching ? 'Search results' : 'Well-known films'} films={found.slice(0, SHOWN)} />
+      {/* The key makes a new list for new films, so that on a phone it starts scrolled to the first. */}
+      <FilmList
+        key={`${page.value} ${query.value}`}
+        label={searching.value ? 'Search results' : 'Well-known films'}
+        films={shown}
+      />
       <p class="note" role="status">
-        {searching && found.length === 0 && 'No title matches. The films end in 2016.'}
+        {extent(first, shown.length)}
       </p>
-    </Panel>
-  );
-}
-
-export function YourRatings() {
-  const rated = filmsOf(ratings.value.map(({ item }) => item));
-  const clear = (event: Event) => {
-    focusPanelOf(event.target as Element);
-    ratings.value = [];
-  };
-  const keepFocusOnRemoval = (star: Element) => star.ariaPressed === 'true' && focusPanelOf(star);
-  return (
-    <Panel
-      title="Your ratings"
-      name="rated"
-      tools={rated.length > 0 && <button onClick={clear}>Clear ratings</button>}
-    >
-      <p class="note">They stay in this browser. Choose the same star again to take one back.</p>
-      {rated.length > 0 && (
-        <FilmList label="Films you rated" films={rated} beforeRating={keepFocusOnRemoval} />
-      )}
     </Panel>
   );
 }

@@ -1,8 +1,8 @@
-import type { Model } from 'latentrec';
 import { useEffect } from 'preact/hooks';
 import { Select } from '../ui/fields.js';
 import { Panel, Problem } from '../ui/panel.js';
 import { Matrix, type Cell } from './matrix.js';
+import type { Solution } from './solution.js';
 import * as table from './table.js';
 
 const { USERS, ITEMS, SCALE, cells, method, methods, factors } = table;
@@ -24,17 +24,30 @@ function editableCell(row: number, column: number): Cell {
   return { content, tint: ratingTint(table.ratingIn(text)) };
 }
 
-function Solution({ model }: { model: Model }) {
-  const users = USERS.map((user) => (model.hasUser(user) ? [...model.userFactors(user)] : []));
-  const items = ITEMS.map((item) => (model.hasItem(item) ? [...model.itemFactors(item)] : []));
-  const largest = Math.max(...[...users, ...items].flat().map(Math.abs)) || 1;
-  const length = Math.max(...items.map((vector) => vector.length));
-  const names = Array.from({ length }, (_, index) => `f${index + 1}`);
+const NO_NUMBER: Cell = { content: '–' };
 
-  const factorCell = (value?: number): Cell =>
-    value === undefined ? { content: '–' } : { content: value.toFixed(2), tint: value / largest };
+function Product({
+  userFactors,
+  itemFactors,
+  userOffsets,
+  itemOffsets,
+  predictions,
+  method,
+}: Solution & { method: table.Method }) {
+  const vectors = [...userFactors, ...itemFactors].filter((vector) => vector !== undefined);
+  const largest = Math.max(...vectors.flat().map(Math.abs)) || 1;
+  const names = vectors[0].map((_, index) => `f${index + 1}`);
+  const { offsets } = methods[method];
+
+  /** One of the numbers of a user or an item: its factors, then its offset. */
+  const numberCell = (at: number, factors?: number[], offset?: number): Cell => {
+    const value = at < names.length ? factors?.[at] : offset;
+    if (value === undefined) return NO_NUMBER;
+    return { content: value.toFixed(2), tint: at < names.length ? value / largest : 0 };
+  };
   const predictionCell = (row: number, column: number): Cell => {
-    const rating = model.predict(USERS[row], ITEMS[column]);
+    const rating = predictions[row][column];
+    if (rating === undefined) return NO_NUMBER;
     const filledIn = table.ratingIn(cells.value[row][column]) === undefined;
     return { content: rating.toFixed(1), tint: ratingTint(rating), filledIn };
   };
@@ -44,16 +57,16 @@ function Solution({ model }: { model: Model }) {
       <Matrix
         caption="Item factors"
         corner="Factor"
-        rows={names}
+        rows={offsets.items ? [...names, 'offset'] : names}
         columns={ITEMS}
-        cell={(factor, item) => factorCell(items[item][factor])}
+        cell={(at, item) => numberCell(at, itemFactors[item], itemOffsets[item])}
       />
       <Matrix
         caption="User factors"
         corner="User"
         rows={USERS}
-        columns={names}
-        cell={(user, factor) => factorCell(users[user][factor])}
+        columns={offsets.users ? [...names, 'offset'] : names}
+        cell={(user, at) => numberCell(at, userFactors[user], userOffsets[user])}
       />
       <Matrix caption="Predictions" corner="User" rows={USERS} columns={ITEMS} cell={predictionCell} />
     </div>
@@ -61,7 +74,7 @@ function Solution({ model }: { model: Model }) {
 }
 
 export function Factorization() {
-  const model = table.fitted.value;
+  const solution = table.fitted.value;
   useEffect(() => void table.refit(), [table.problem.value]);
   const mistaken = cells.value.flat().some(table.isMistake);
   return (
@@ -71,7 +84,7 @@ export function Factorization() {
           <div class="field-grid">
             <Select
               label="Algorithm"
-              choices={Object.keys(methods) as (keyof typeof methods)[]}
+              choices={Object.keys(methods) as table.Method[]}
               value={method.value}
               onValue={(chosen) => (method.value = chosen)}
             />
@@ -91,7 +104,7 @@ export function Factorization() {
             cell={editableCell}
           />
         </div>
-        {model ? <Solution model={model} /> : <p class="empty">The factors of the ratings appear here.</p>}
+        {solution ? <Product {...solution} /> : <p class="empty">The factors of the ratings appear here.</p>}
       </div>
       <Problem
         message={mistaken ? 'A rating is a number from 1 to 5. Anything else counts as a blank.' : ''}

@@ -10,11 +10,11 @@ const NEIGHBOURS = 5;
 const TICKS = 300;
 
 /**
- * Places `ids` on a plane, each tied by springs to those whose factors are most like its own.
+ * Places `ids` on a plane, each tied by springs to those that the model finds most like it.
  * Projecting the factors would not do: no two directions hold much of a hundred, so sequels land far apart.
  */
-export async function layOutItems(bytes: Uint8Array, ids: string[]): Promise<Map<string, Point>> {
-  const model = await load(bytes);
+export async function layOutItems(file: Blob, ids: string[]): Promise<Map<string, Point>> {
+  const model = await load(file);
   const links = ids.flatMap((source) =>
     model
       .similarItems(source, { only: ids, count: NEIGHBOURS })

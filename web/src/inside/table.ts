@@ -1,7 +1,8 @@
 import { computed, signal } from '@preact/signals';
-import { load, type Model, type Row } from 'latentrec';
+import { load, type Row } from 'latentrec';
 import { Task } from '../training/task.js';
 import { Trainer } from '../training/trainer.js';
+import { solutionOf, type Solution } from './solution.js';
 
 export const USERS = ['User 0', 'User 1', 'User 2', 'User 3', 'User 4'];
 export const ITEMS = ['A', 'B', 'C', 'D', 'E', 'F'];
@@ -19,22 +20,27 @@ const EXAMPLE = [
 export const methods = {
   mf: {
     rule: 'A prediction is the user’s row times the item’s column, kept between 1 and 5.',
+    offsets: { users: false, items: false },
     options: { solver: 'als', regularization: 0.02, epochs: 100 },
   },
   funk: {
-    rule: 'A prediction is the user’s row times the item’s column, added to their average ratings.',
+    rule: 'A prediction is the user’s row times the item’s column, plus the offset of each, kept between 1 and 5.',
+    offsets: { users: true, items: true },
     options: {},
   },
   svd: {
-    rule: 'Blanks start as the item’s average. A prediction is the row times the column, added to the user’s average.',
+    rule: 'Blanks start as the item’s average. A prediction is the row times the column, plus the user’s offset (their average), kept between 1 and 5.',
+    offsets: { users: true, items: false },
     options: {},
   },
 };
 
-export const method = signal<keyof typeof methods>('mf');
+export type Method = keyof typeof methods;
+
+export const method = signal<Method>('mf');
 export const factors = signal('2');
 export const cells = signal(EXAMPLE);
-export const fitted = signal<Model>();
+export const fitted = signal<Solution & { method: Method }>();
 export const fitting = new Task();
 
 export const resetCells = () => (cells.value = EXAMPLE);
@@ -78,6 +84,8 @@ export const refit = () =>
     const { rows, settings } = current;
     await trainer.call((api) => api.useRows(rows));
     const trained = rows.length > 0 ? await trainer.train({ settings, users: true }) : undefined;
-    fitted.value = trained && (await load(trained.bytes));
+    const model = trained && (await load(trained.file));
+    fitted.value = model && { ...solutionOf(model, USERS, ITEMS), method: settings.algorithm };
+    model?.dispose();
     solved = current;
   });

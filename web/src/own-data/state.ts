@@ -2,6 +2,7 @@ import { signal } from '@preact/signals';
 import { load, type Model } from 'latentrec';
 import type { DateOrder, Field, ReadOptions } from 'latentrec/csv';
 import { fetchData } from '../files.js';
+import { modelSignal } from '../model-signal.js';
 import { Draft } from '../training/draft.js';
 import { Task } from '../training/task.js';
 import { Trainer } from '../training/trainer.js';
@@ -25,7 +26,7 @@ export const dateOrder = signal<DateOrder | ''>('');
 export const offered = signal<File>();
 export const dataset = signal<Summary & { name: string }>();
 export const titles = signal<{ name: string; byId: Map<string, string> }>();
-export const result = signal<{ model: Model; source: string; milliseconds: number }>();
+export const result = modelSignal<{ model: Model; source: string; milliseconds: number }>();
 export const user = signal('');
 
 function columnChoice(text: string): string | number | null {
@@ -71,7 +72,7 @@ export const trainOnDataset = (source: string) =>
   training.run(async () => {
     const trained = await trainer.train({ settings: draft.settings.value, users: true });
     if (!trained) return;
-    const model = await load(trained.bytes);
+    const model = await load(trained.file);
     if (!user.value || !model.hasUser(user.value)) user.value = String(model.users[0]);
     result.value = { model, source, milliseconds: trained.milliseconds };
   });

@@ -15,7 +15,7 @@ function Lists({ model, source, milliseconds }: NonNullable<typeof result.value>
   const who = user.value.trim().normalize();
   const known = users.includes(who);
   const entries = (known ? model.recommend(who) : []).map(({ item, rating }) => {
-    const causes = mainCauses(model.explain(who, item)).map((cause) => `“${titleOf(cause)}”`);
+    const causes = mainCauses(model, who, item).map((cause) => `“${titleOf(cause)}”`);
     return {
       id: String(item),
       heading: <span class="title">{titleOf(String(item))}</span>,
@@ -31,7 +31,9 @@ function Lists({ model, source, milliseconds }: NonNullable<typeof result.value>
       </p>
       <div class="row baseline">
         <Input label="User" list="users" value={user.value} onValue={(text) => (user.value = text)} />
-        <button onClick={next}>Next user</button>
+        <button data-repeats onClick={next}>
+          Next user
+        </button>
       </div>
       <datalist id="users">
         {users

@@ -1,6 +1,7 @@
 import { algorithms } from 'latentrec';
 import { Input, Select } from '../ui/fields.js';
-import { algorithmNames, type Draft, type FieldSpec } from './draft.js';
+import { algorithmNames } from './algorithms.js';
+import type { Draft, FieldSpec } from './draft.js';
 
 function OptionField({ draft, name, spec }: { draft: Draft; name: string; spec: FieldSpec }) {
   const field = { label: name, hint: spec.meaning, onValue: (text: string) => draft.enter(name, text) };

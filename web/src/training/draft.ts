@@ -4,10 +4,6 @@ import type { Settings } from './types.js';
 
 export type FieldSpec = Exclude<OptionSpec, { kind: 'attributes' }>;
 
-export const algorithmNames = Object.keys(algorithms) as Algorithm[];
-
-export const takes = (algorithm: Algorithm, option: string) => option in algorithms[algorithm].options;
-
 /** What has been entered in an algorithm's form. Each algorithm keeps its own entries. */
 export class Draft {
   readonly algorithm = signal<Algorithm>('auto');

@@ -23,18 +23,20 @@ export function TrainForm({ draft, trainer, task, ready, onTrain, children }: Tr
   return (
     <Form onSubmit={() => ready && !busy && onTrain()}>
       <AlgorithmChoice draft={draft} />
-      <div class="row">
-        <button class="primary" aria-disabled={busy || !ready}>
-          Train
-        </button>
-        <button type="button" aria-disabled={!busy} onClick={() => busy && trainer.cancel()}>
-          Cancel
-        </button>
+      <div class="stack train-actions">
+        <div class="row">
+          <button class="primary" aria-disabled={busy || !ready}>
+            Train
+          </button>
+          <button type="button" aria-disabled={!busy} onClick={() => busy && trainer.cancel()}>
+            Cancel
+          </button>
+        </div>
+        <div class="progress-slot">
+          <TrainingProgress trainer={trainer} />
+        </div>
+        <Problem message={task.error.value} />
       </div>
-      <div class="progress-slot">
-        <TrainingProgress trainer={trainer} />
-      </div>
-      <Problem message={task.error.value} />
       <OptionFields draft={draft} />
       {children}
     </Form>

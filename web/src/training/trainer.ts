@@ -7,10 +7,14 @@ export interface Job extends Report {
   settings: Settings;
 }
 
-function startWorker() {
+function startWorker(onFailure: () => void) {
   const worker = new Worker('worker.js', { type: 'module' });
   const failure = new Promise<never>((_, reject) => {
-    worker.onerror = () => reject(new Error('The worker that trains has stopped. Reload the page.'));
+    worker.onerror = () => {
+      worker.terminate();
+      onFailure();
+      reject(new Error('The script that trains could not be run. Check your connection.'));
+    };
   });
   return { api: wrap<WorkerApi>(worker), failure };
 }
@@ -22,9 +26,9 @@ export class Trainer {
   #worker?: ReturnType<typeof startWorker>;
   #cancelled = false;
 
-  /** Runs `action` on the Worker. Rejects, instead of waiting for ever, if the Worker fails. */
+  /** Runs `action` on the Worker. Rejects, instead of waiting for ever, if it fails; the next call starts another. */
   call<Result>(action: (api: Remote<WorkerApi>) => Promise<Result>): Promise<Result> {
-    const { api, failure } = (this.#worker ??= startWorker());
+    const { api, failure } = (this.#worker ??= startWorker(() => (this.#worker = undefined)));
     return Promise.race([action(api), failure]);
   }
 
@@ -37,7 +41,7 @@ export class Trainer {
       if (running) this.job.value = { settings, ...report };
     };
     this.#cancelled = false;
-    show({ fraction: 0, curve: [] });
+    show({ fraction: 0, curve: { points: [] } });
     try {
       const trained = await this.call((api) => api.train(request, proxy(show)));
       return this.#cancelled ? undefined : trained;

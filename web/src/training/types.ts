@@ -12,18 +12,25 @@ export interface Request {
   users?: boolean;
 }
 
+export interface Curve {
+  points: Progress[];
+  /** The epoch with the lowest validation loss, which is the one that training keeps. */
+  best?: Progress;
+}
+
 export interface Report {
   fraction: number;
-  curve: Progress[];
+  curve: Curve;
 }
 
 export interface Trained {
-  bytes: Uint8Array;
+  /** The saved model. */
+  file: Blob;
   /** The options with every default filled in. */
   options: ModelOptions;
   /** The time that `train` took, without reading or measuring. */
   milliseconds: number;
-  curve: Progress[];
+  curve: Curve;
   metrics?: Metrics;
 }
 

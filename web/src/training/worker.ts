@@ -3,7 +3,7 @@ import { evaluate, split, train, type Progress, type Row, type TrainOptions } fr
 import { readRatings, type Ratings, type ReadOptions } from 'latentrec/csv';
 import { layOutItems } from '../inside/layout.js';
 import { readTitles } from '../own-data/titles.js';
-import { Curve } from './curve.js';
+import { CurveRecorder } from './curve.js';
 import type { Report, Request, Summary, Trained } from './types.js';
 
 const REPORT_MILLISECONDS = 80;
@@ -42,26 +42,26 @@ const api = {
   async train({ settings, measure, users = false }: Request, report: (report: Report) => void) {
     const { signal } = (controller = new AbortController());
     const { training, testing } = measure ? split(data) : { training: data, testing: undefined };
-    const curve = new Curve();
+    const curve = new CurveRecorder();
     let reported = 0;
     const onProgress = (progress: Progress) => {
       curve.add(progress);
       if (performance.now() - reported < REPORT_MILLISECONDS) return;
       reported = performance.now();
-      report({ fraction: progress.fraction, curve: curve.points });
+      report({ fraction: progress.fraction, curve });
     };
 
     const start = performance.now();
     const model = await train(training, { ...(settings as TrainOptions), onProgress, signal });
     const milliseconds = performance.now() - start;
     try {
-      report({ fraction: 1, curve: curve.points });
+      report({ fraction: 1, curve });
       const metrics = testing && (await evaluate(model, testing));
       return {
-        bytes: model.save({ users }),
+        file: new Blob([model.save({ users })]),
         options: model.options,
         milliseconds,
-        curve: curve.points,
+        curve,
         metrics,
       } satisfies Trained;
     } finally {

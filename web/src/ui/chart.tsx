@@ -14,9 +14,10 @@ export function Chart({ description, configure }: ChartProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const drawn = useRef<Drawn | undefined>(undefined);
   const [library, setLibrary] = useState<typeof import('./chart-library.js') | undefined>(undefined);
+  const [missing, setMissing] = useState(false);
   const scheme = theme.value;
 
-  useEffect(() => void import('./chart-library.js').then(setLibrary), []);
+  useEffect(() => void import('./chart-library.js').then(setLibrary, () => setMissing(true)), []);
   // A chart keeps the default colours that it was made with, so a new theme needs a new chart.
   useEffect(
     () => () => {
@@ -37,6 +38,8 @@ export function Chart({ description, configure }: ChartProps) {
     }
   });
 
+  // Browsers remember a failed import, so only a reload can fetch it again.
+  if (missing) return <p class="empty">The chart could not be fetched. Reload the page to see it.</p>;
   return (
     <div class="chart">
       <canvas ref={canvas} role="img" aria-label={description} />

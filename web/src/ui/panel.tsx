@@ -38,17 +38,22 @@ export function Panel({
   );
 }
 
+export const headingOf = (control: Element) => control.closest('.panel')?.querySelector('h2');
+
 /** Keeps the keyboard's place when `control` is about to leave the page. */
 export function focusPanelOf(control: Element): void {
-  control.closest('.panel')?.querySelector('h2')?.focus({ preventScroll: true });
+  headingOf(control)?.focus({ preventScroll: true });
 }
 
-export function Problem({ message }: { message: string }) {
-  return message ? (
-    <p class="problem" role="alert">
-      {message}
-    </p>
-  ) : null;
+/** Shows `message`, if there is one, with `children` as the buttons that put it right. */
+export function Problem({ message, children }: { message: string; children?: ComponentChildren }) {
+  if (!message) return null;
+  return (
+    <div class="problem row">
+      <p role="alert">{message}</p>
+      {children}
+    </div>
+  );
 }
 
 /** Lets wide content scroll sideways, by keyboard too. */

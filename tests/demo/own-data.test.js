@@ -1,6 +1,16 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertAccessible, button, eventually, fileOf, list, saysOf, titlesIn, visit } from './harness.js';
+import {
+  assertAccessible,
+  button,
+  describeDemo,
+  eventually,
+  fileOf,
+  list,
+  saysOf,
+  titlesIn,
+  visit,
+} from './harness.js';
 
 const LIST = 'This user’s list';
 const MARKUP = '<img src=x onerror=alert(1)>';
@@ -33,7 +43,7 @@ async function trainOn(page) {
   await list(page, LIST).getByRole('listitem').first().waitFor();
 }
 
-export function ownData() {
+describeDemo('Your own data', () => {
   test('dropped files give each user a list, as text, and a bad file loses nothing', async (t) => {
     const page = await visit(t, '#your-data');
     await drop(page.getByText('or drop it here'), 'shop.csv', RATINGS);
@@ -87,4 +97,4 @@ export function ownData() {
     await drop(page.getByRole('heading', { level: 1 }), 'grid.csv', ',a,b\nu1,5,\nu2,2,4');
     await readAs(page, /3 rows.*A grid/);
   });
-}
+});
