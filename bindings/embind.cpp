@@ -275,10 +275,6 @@ ModelPointer open(const Value& list) {
 
 }  // namespace
 
-// Emscripten's getExceptionMessage falls back on a type's mangled name, which is all that the wrapper needs.
-// The real demangler would be a sixth of the download, and aborts when memory is short.
-extern "C" char* __cxa_demangle(const char*, char*, size_t*, int*) { return nullptr; }
-
 EMSCRIPTEN_BINDINGS(latentrec) {
   using namespace emscripten;
   register_type<Value>("unknown");

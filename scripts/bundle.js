@@ -1,66 +1,53 @@
 // Builds dist/ from the TypeScript wrapper and the compiled engine.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { build, transform } from 'esbuild';
+import { basename, dirname, join } from 'node:path';
+import { build } from 'esbuild';
 import ts from 'typescript';
+import { committed, folderOf, root } from './engines.js';
 
-const root = join(import.meta.dirname, '..');
-const [wrapper, engine, dist] = ['bindings/js', 'bindings/engine', 'dist'].map((folder) =>
-  join(root, folder),
-);
+const [wrapper, dist] = ['bindings/js', 'dist'].map((folder) => join(root, folder));
 
 const STYLE = {
-  format: 'esm',
+  bundle: true,
   target: 'es2022',
   minify: true,
   charset: 'utf8',
+  write: false,
+  // The glue never loads a file, and users' bundlers must not go looking for the ones that it names.
+  define: { 'import.meta.url': '""' },
 };
-/** "AGFzbQ" is how WebAssembly's magic number starts in base64. */
-const EMBEDDED = /AGFzbQ[\w+/=]+/;
 
-function replaced(code, pattern, replacement) {
-  if (code.search(pattern) < 0) throw new Error(`Emscripten's output no longer has ${pattern}.`);
-  return code.replace(pattern, replacement);
+/** The latest build of a file such as engine.wasm. */
+const built = (name) => join(folderOf(name.split('.')[0]), name);
+
+/** The inverse of `decode` in bindings/js/engine/embedded.ts, which describes the encoding. */
+function encode(bytes) {
+  const textOf = (byte) => ['', ' ', '!'][Math.floor(byte / 90)] + String.fromCharCode(35 + (byte % 90));
+  return Array.from(bytes, textOf).join('');
 }
 
-const bytesIn = (engine) => Buffer.from(EMBEDDED.exec(engine)[0], 'base64');
-
-function fromHex(text) {
-  const bytes = new Uint8Array(text.length / 2);
-  const digit = (code) => (code & 15) + 9 * (code >> 6);
-  for (let at = 0; at < bytes.length; at++)
-    bytes[at] = 16 * digit(text.charCodeAt(2 * at)) + digit(text.charCodeAt(2 * at + 1));
-  return bytes;
+/** The threaded engine's glue as a classic script, which is all that a thread runs. */
+async function threadScript() {
+  const { outputFiles } = await build({ ...STYLE, entryPoints: [built('threads.js')], format: 'iife' });
+  return outputFiles[0].text;
 }
 
-/** Base64 hides the repeats in the bytes from gzip and Brotli. Hex is longer, but an eighth smaller to download. */
-function withHex(engine) {
-  const call = new RegExp(`base64Decode\\(["']${EMBEDDED.source}["']\\)`);
-  return replaced(engine, call, `(${fromHex})("${bytesIn(engine).toString('hex')}")`);
-}
-
-/** Its workers load the file under any name, and without the program's flags, some of which a worker refuses. */
-function forNode(threads) {
-  return replaced(
-    threads,
-    /new URL\(["']threads\.js["'], ?import\.meta\.url\), ?\{/,
-    'new URL(import.meta.url),{execArgv:[],',
-  );
-}
-
-/**
- * The threaded engine without what bundlers trip over: Node's imports, a top-level await, and workers that load
- * a file by its address. These workers start from a Blob, and are sent the compiled module.
- */
-async function forTheWeb(threads) {
-  const factory = replaced(threads, /export default Module;[^]*/, '');
-  const withoutNode = replaced(factory, /var ENVIRONMENT_IS_NODE ?=[^;]*;/, '');
-  const define = { ENVIRONMENT_IS_NODE: 'false', 'import.meta.url': '""' };
-  const compact = async (code) => (await transform(code, { ...STYLE, define })).code;
-  const worker = await compact(`${replaced(withoutNode, EMBEDDED, '')} Module();`);
-  return compact(`${withHex(withoutNode)}
-    export default () => Module({ mainScriptUrlOrBlob: new Blob([${JSON.stringify(worker)}], { type: 'text/javascript' }) });`);
-}
+/** Supplies the imports from bindings/engine that bindings/js/generated.d.ts describes. */
+const engines = {
+  name: 'engines',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\.\.\/engine\/(engine|serve|threads)\.(js|wasm|script)$/ }, (request) => {
+      // The wrapper has a folder of the same name.
+      if (dirname(join(request.resolveDir, request.path)) !== committed) return;
+      return { path: built(basename(request.path)), sideEffects: false };
+    });
+    bundler.onLoad({ filter: /\.wasm$/ }, ({ path }) => ({
+      contents: encode(readFileSync(path)),
+      loader: 'text',
+    }));
+    bundler.onLoad({ filter: /\.script$/ }, async () => ({ contents: await threadScript(), loader: 'text' }));
+  },
+};
 
 /** The declarations that `entries` lead to, by path. The rest describe internals. */
 function declarations(entries) {
@@ -88,7 +75,9 @@ function declarations(entries) {
   return [...reached].map((path) => [path, all.get(path)]);
 }
 
-const [single, threads] = ['engine.js', 'threads.js'].map((name) => readFileSync(join(engine, name), 'utf8'));
+const hasServe = existsSync(join(wrapper, 'serve.ts'));
+/** The engines that Cloudflare's runtime imports as files. */
+const compiled = ['engine.wasm', ...(hasServe ? ['serve.wasm'] : [])];
 const { outputFiles } = await build({
   ...STYLE,
   entryPoints: {
@@ -97,30 +86,22 @@ const { outputFiles } = await build({
     'threads-node': 'threads-node.ts',
     workerd: 'workerd.ts',
     csv: 'csv/index.ts',
+    ...(hasServe && { serve: 'serve.ts' }),
   },
   absWorkingDir: wrapper,
   outdir: dist,
-  bundle: true,
+  format: 'esm',
   // The entry points share their classes, so a table from one is recognized by another.
   splitting: true,
   platform: 'browser',
-  external: ['./engine.wasm', './engine/web.threads.js', './engine/node.threads.js'],
-  plugins: [
-    {
-      name: 'hex',
-      setup: (bundler) =>
-        bundler.onLoad({ filter: /engine[\\/]engine\.js$/ }, () => ({ contents: withHex(single) })),
-    },
-  ],
-  write: false,
+  external: ['node:*', ...compiled.map((name) => `./${name}`)],
+  plugins: [engines],
 });
 
 const files = new Map([
   ...outputFiles.map(({ path, contents }) => [path, contents]),
-  ...declarations(['index.d.ts', 'threads.d.ts', 'csv/index.d.ts']),
-  [join(dist, 'engine.wasm'), bytesIn(single)],
-  [join(dist, 'engine', 'node.threads.js'), forNode(threads)],
-  [join(dist, 'engine', 'web.threads.js'), await forTheWeb(threads)],
+  ...declarations(['index.d.ts', 'threads.d.ts', 'csv/index.d.ts', ...(hasServe ? ['serve.d.ts'] : [])]),
+  ...compiled.map((name) => [join(dist, name), readFileSync(built(name))]),
 ]);
 for (const [path, contents] of files) {
   mkdirSync(dirname(path), { recursive: true });

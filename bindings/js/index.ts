@@ -1,8 +1,10 @@
-import createModule from '../engine/engine.js';
-import { checkHost, lazily } from './engine/engine.js';
+import glue from '../engine/engine.js';
+import embedded from '../engine/engine.wasm';
+import { compile } from './engine/embedded.js';
+import { instantiate, lazily } from './engine/start.js';
 import { library } from './library.js';
 
 export * from './common.js';
 export const { train, load, fromFactors, crossValidate, tune } = library(
-  lazily(() => checkHost().then(() => createModule())),
+  lazily(async () => instantiate(glue, await compile(embedded))),
 );

@@ -7,7 +7,7 @@ let memory;
 
 WebAssembly.instantiate = async (...parameters) => {
   const result = await instantiate(...parameters);
-  memory = Object.values(result.instance.exports).find((value) => value instanceof WebAssembly.Memory);
+  memory = Object.values(result.exports).find((value) => value instanceof WebAssembly.Memory);
   return result;
 };
 

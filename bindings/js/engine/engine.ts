@@ -63,36 +63,3 @@ export class Engine {
     while (!this.call(step)) yield;
   }
 }
-
-/** A module whose one function is `try (drop (i8x16.splat (i32.const 0))) end`. */
-const PROBE =
-  '\0asm\x01\0\0\0\x01\x04\x01\x60\0\0\x03\x02\x01\0\x0a\x0c\x01\x0a\0\x06\x40\x41\0\xfd\x0f\x1a\x0b\x0b';
-
-/**
- * Rejects where the engine could not be compiled. Emscripten's own failure would also log, and leave a rejection
- * that nobody can handle, which ends a Node process.
- */
-export function checkHost(): Promise<unknown> {
-  return WebAssembly.compile(Uint8Array.from(PROBE, (byte) => byte.charCodeAt(0)));
-}
-
-/** Starts the module on first use. A start that fails is tried again by the next call. */
-export function lazily(create: () => Promise<MainModule>): () => Promise<MainModule> {
-  let started: Promise<MainModule> | undefined;
-  const start = async () => {
-    try {
-      return await create();
-    } catch (cause) {
-      throw new Error(
-        'latentrec could not start its engine. It needs WebAssembly with SIMD and exception handling: Chrome or Edge 95, Firefox 100, Safari 16.4, Node 20, or later. ' +
-          `Under a Content Security Policy, script-src must allow 'wasm-unsafe-eval'. The host said: ${String(cause)}`,
-        { cause },
-      );
-    }
-  };
-  return () =>
-    (started ??= start().catch((error) => {
-      started = undefined;
-      throw error;
-    }));
-}
