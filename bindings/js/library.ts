@@ -10,7 +10,7 @@ import { training } from './train/train.js';
 import type { Data, EvaluateOptions, Id, Metrics, Widened } from './types.js';
 import { inSlices, type Work } from './work.js';
 
-export type ModelSource = Uint8Array | ArrayBuffer | Blob | Response;
+export type ModelSource = Uint8Array | ArrayBufferLike | Blob | Response;
 
 export type CrossValidateOptions = TrainOptions &
   EvaluateOptions & {

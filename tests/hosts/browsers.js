@@ -7,6 +7,7 @@ import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { extname, join } from 'node:path';
 import { json } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 import { findChromium } from '../../scripts/browser.js';
 import { scratch } from '../package/consumer.js';
@@ -17,6 +18,14 @@ export async function listen(test, respond) {
   await once(server, 'listening');
   test.after(() => server.close().closeAllConnections());
   return `http://127.0.0.1:${server.address().port}`;
+}
+
+async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
 }
 
 /** Serves a folder. With a `script`, the front page is one that loads it. */
@@ -32,7 +41,8 @@ export function serve(test, folder, { headers, script }) {
   });
 }
 
-export async function inChromium(test, url) {
+/** An error in the console is a failure, unless it matches `expected`. */
+export async function inChromium(test, url, expected) {
   const executablePath = findChromium();
   assert.ok(executablePath, 'Install Chromium, or set CHROMIUM_PATH.');
   const browser = await chromium.launch({ executablePath });
@@ -40,7 +50,9 @@ export async function inChromium(test, url) {
   const page = await browser.newPage();
   await new Promise((_, reject) => {
     page.on('pageerror', reject);
-    page.on('console', (message) => message.type() === 'error' && reject(new Error(message.text())));
+    page.on('console', (message) => {
+      if (message.type() === 'error' && !expected?.test(message.text())) reject(new Error(message.text()));
+    });
     page.goto(url).catch(reject);
   });
 }
@@ -79,7 +91,29 @@ export async function inFirefox(test, url) {
   assert.fail(`Firefox ended early: ${await exit}`);
 }
 
-/** `open` is one of the two above, which settle only to report a failure. */
+/** WebKitGTK, which has Safari's JavaScript engine. It has SharedArrayBuffer only if a variable asks for it. */
+export async function inWebKit(test, url, variables = { JSC_useSharedArrayBuffer: '1' }) {
+  const driver = `http://127.0.0.1:${await freePort()}`;
+  const env = { ...process.env, HOME: scratch(), ...variables };
+  const command = ['--auto-servernum', 'WebKitWebDriver', `--port=${new URL(driver).port}`];
+  const group = spawn('xvfb-run', command, { env, stdio: 'ignore', detached: true });
+  const exit = once(group, 'exit');
+  test.after(() => process.kill(-group.pid) && exit);
+  const ended = exit.then((status) => assert.fail(`WebKit's driver ended early: ${status}`));
+
+  async function post(path, body) {
+    const response = await fetch(driver + path, { method: 'POST', body: JSON.stringify(body) });
+    const { value } = await response.json();
+    assert.ok(response.ok, value?.message);
+    return value;
+  }
+  while (!(await Promise.race([ended, fetch(`${driver}/status`).catch(() => setTimeout(100))])));
+  const { sessionId } = await post('/session', { capabilities: {} });
+  await post(`/session/${sessionId}/url`, { url });
+  await ended;
+}
+
+/** `open` is one of the three above, which settle only to report a failure. */
 export async function visit(test, origin, open = inChromium) {
   let receive;
   const received = new Promise((resolve) => (receive = resolve));

@@ -14,7 +14,7 @@ import * as csv from '../../dist/csv.js';
 import { environment } from '../../scripts/toolchain.js';
 import { install, pack, run, scratch } from '../package/consumer.js';
 import { trainAll, VISITOR } from './app/scenario.js';
-import { inChromium, inFirefox, listen, serve, visit } from './browsers.js';
+import { inChromium, inFirefox, inWebKit, listen, serve, visit } from './browsers.js';
 
 const ISOLATED = {
   'cross-origin-opener-policy': 'same-origin',
@@ -64,9 +64,27 @@ for (const [host, command] of Object.entries({
   test(host, () => assert.deepEqual(JSON.parse(run(app, [...command(), 'command.js'])), both));
 }
 
-for (const [browser, open] of Object.entries({ Chromium: inChromium, Firefox: inFirefox })) {
-  const plain = (test, headers) => serve(test, app, { headers, script: '/plain.js' });
+for (const [format, name] of Object.entries({ esm: 'bundled.mjs', cjs: 'bundled.cjs' })) {
+  test(`esbuild for Node, as ${format}: threads do not run the program again`, () => {
+    run(app, [
+      tool('esbuild'),
+      'command.js',
+      '--bundle',
+      '--platform=node',
+      `--format=${format}`,
+      `--outfile=out/${name}`,
+    ]);
+    assert.deepEqual(JSON.parse(run(app, [process.execPath, `out/${name}`])), both);
+  });
+}
 
+const plain = (test, headers) => serve(test, app, { headers, script: '/plain.js' });
+
+for (const [browser, open] of Object.entries({
+  Chromium: inChromium,
+  Firefox: inFirefox,
+  WebKit: inWebKit,
+})) {
   test(`${browser}: a plain module and its Web Worker, under a strict CSP and not isolated`, async (test) => {
     const { page, elsewhere } = await visit(
       test,
@@ -79,6 +97,28 @@ for (const [browser, open] of Object.entries({ Chromium: inChromium, Firefox: in
   test(`${browser}: the same with threads, isolated`, async (test) => {
     const headers = { ...ISOLATED, 'content-security-policy': `${POLICY}; worker-src 'self' blob:` };
     await assertBothEngines(test, await plain(test, headers), open);
+  });
+}
+
+test('WebKit: isolated, but without SharedArrayBuffer', async (test) => {
+  const { page } = await visit(test, await plain(test, ISOLATED), (test, url) => inWebKit(test, url, {}));
+  assert.deepEqual(page.single, expected);
+  assert.match(page.threads, /this host has no SharedArrayBuffer.*import from 'latentrec'/);
+});
+
+for (const [policies, outcome] of [
+  ['', /^started$/],
+  ['trusted-types latentrec', /^started$/],
+  ['trusted-types other', /Threads are unavailable.*trusted-types must allow latentrec/],
+]) {
+  test(`Chromium: threads under Trusted Types, with ${policies || 'any policy'}`, async (test) => {
+    const headers = {
+      ...ISOLATED,
+      'content-security-policy': `require-trusted-types-for 'script'; ${policies}`,
+    };
+    const origin = await serve(test, app, { headers, script: '/start-threads.js' });
+    const { page } = await visit(test, origin, (test, url) => inChromium(test, url, /Trusted/));
+    assert.match(page, outcome);
   });
 }
 
@@ -153,19 +193,24 @@ test('Next.js, client and server', async (test) => {
   await assertBothEngines(test, isolated);
 });
 
-test('workerd, on an old compatibility date and a recent one', async () => {
+test('workerd, on three compatibility dates', async () => {
   const model = await single.train({ ann: { i1: 5, i3: 4 }, bob: { i2: 2, i4: 5 } });
   writeFileSync(join(app, 'shipped.model'), model.save({ users: false }));
   // As Wrangler bundles a Worker.
   const settings = ['--conditions=workerd,worker,browser', '--loader:.wasm=copy', '--asset-names=[name]'];
   run(app, [tool('esbuild'), 'workerd.js', '--bundle', '--format=esm', ...settings, '--outdir=out/workerd']);
   const output = run(app, [tool('workerd'), 'test', 'workerd.capnp']);
-  const result = { shipped: model.recommend(VISITOR), single: expected };
+  const result = {
+    shipped: model.recommend(VISITOR),
+    single: expected,
+    withFrozenClock: 'TimeoutError',
+    afterDropping: 'loaded',
+  };
   assert.deepEqual(
     output
       .trim()
       .split('\n')
       .map((line) => JSON.parse(line)),
-    [result, result],
+    [result, result, result],
   );
 });

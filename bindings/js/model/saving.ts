@@ -44,7 +44,7 @@ export async function readSource(given: unknown): Promise<Uint8Array> {
     return new Uint8Array(body);
   }
   const isView = ArrayBuffer.isView(source);
-  if (!isView && Object.prototype.toString.call(source) !== '[object ArrayBuffer]') {
+  if (!isView && !/ArrayBuffer]$/.test(Object.prototype.toString.call(source))) {
     throw invalid(
       'The source',
       source,

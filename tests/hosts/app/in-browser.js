@@ -1,6 +1,6 @@
 import { onBothEngines } from './scenario.js';
 
-function watchThreads(started, failed) {
+export function watchThreads(started, failed) {
   const { Worker: Original } = globalThis;
   globalThis.Worker = function (...parameters) {
     const worker = new Original(...parameters);

@@ -1,6 +1,6 @@
 // What every host runs. Modules are passed in, because a plain page imports them by path and the others by name.
 
-function ratingsFile() {
+export function ratingsFile() {
   const lines = ['user,item,rating,time'];
   // Enough rows for the engine to cut its loops into pieces for several threads.
   for (let row = 1, state = 1; row <= 20_000; row++) {
@@ -29,9 +29,13 @@ export async function trainAll({ algorithms, load, train }, { readRatings }, opt
 }
 
 /** Training would finish even if no thread ever started, so this waits for `watchThreads` to hear from one. */
+export function startThreads({ train }, watchThreads) {
+  return Promise.all([new Promise(watchThreads), train([{ user: 1, item: 1 }], { threads: 2 })]);
+}
+
 export async function onBothEngines(single, threaded, csv, watchThreads) {
   async function onThreads() {
-    await Promise.all([new Promise(watchThreads), threaded.train([{ user: 1, item: 1 }], { threads: 2 })]);
+    await startThreads(threaded, watchThreads);
     return trainAll(threaded, csv, { threads: 2 });
   }
   return { single: await trainAll(single, csv).catch(String), threads: await onThreads().catch(String) };
