@@ -29,7 +29,8 @@ function Preview({ name, layout, rows, users, items, firstRows }: Summary & { na
     <>
       <p>
         <strong>{name}</strong>: {counted(rows, 'row')}, {counted(users, 'user')},{' '}
-        {counted(items.size, 'item')}. A {layout.form} separated by {separators[layout.separator]}, with{' '}
+        {counted(items.size, 'item')}. A {layout.form}{' '}
+        {layout.separator ? `separated by ${separators[layout.separator]}` : 'in JSON'}, with{' '}
         {layout.headerLine ? `a header on line ${layout.headerLine}` : 'no header'}.
       </p>
       <Scroller title="The first rows">

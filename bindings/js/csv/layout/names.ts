@@ -1,6 +1,8 @@
-import type { Field } from './types.js';
+import type { ColumnChoices } from '../types.js';
 
-export const FIELDS: readonly Field[] = ['user', 'item', 'rating', 'weight', 'time'];
+export type Field = keyof ColumnChoices;
+
+export const FIELDS: readonly Field[] = ['user', 'item', 'rating', 'weight', 'time', 'event'];
 
 export const isIdField = (field: Field) => field === 'user' || field === 'item';
 
@@ -25,7 +27,7 @@ const STEMS: Record<Field, { strong: string; weak: string }> = {
   item: {
     strong:
       'item product movie film book song track article video game anime show recipe joke business ' +
-      'restaurant course sku asin isbn stockcode iid artikel produkt produit producto articulo pelicula',
+      'restaurant course sku lineitemsku asin isbn stockcode iid artikel produkt produit producto articulo pelicula',
     weak: 'title titel titre titulo artist album content page url post place',
   },
   rating: {
@@ -33,12 +35,16 @@ const STEMS: Record<Field, { strong: string; weak: string }> = {
     weak: 'rate overall grade vote preference note nota',
   },
   weight: {
-    strong: 'weight count plays playcount quantity qty confidence',
+    strong: 'weight count plays playcount quantity lineitemquantity qty confidence',
     weak: 'clicks views purchases listens visits units frequency playtime',
   },
   time: {
     strong: 'time timestamp date datetime ts ratedat datum fecha',
     weak: 'createdat created when',
+  },
+  event: {
+    strong: 'event eventtype eventname action actiontype behavior behaviour behaviortype interactiontype',
+    weak: 'type kind activity interaction',
   },
 };
 
@@ -64,13 +70,13 @@ const BY_STEM = new Map(
 
 const LONGEST_NAME = 100;
 
-/** A name without case, accents, punctuation or a unit in brackets. */
+/** A name without case, accents, punctuation, a unit in brackets or a type such as `:token`. */
 export function plainName(name: string): string {
   if (name.length > LONGEST_NAME) return name;
   return name
     .normalize('NFKD')
     .toLowerCase()
-    .replace(/(?<=.)[([].*|[^\p{L}\p{N}]/gu, '');
+    .replace(/(?<=.)[([].*|:(?:token|float)(?:_seq)?$|[^\p{L}\p{N}]/gu, '');
 }
 
 export function meaningOf(name: string): Meaning | undefined {
@@ -78,8 +84,10 @@ export function meaningOf(name: string): Meaning | undefined {
   const plain = plainName(name);
   const whole = BY_STEM.get(plain);
   if (whole) return { ...whole, isIdentifier: false };
-  const isLabel = /(name|title)$/.test(plain);
-  const part = BY_STEM.get(plain.replace(/^id|(uuid|id|idx|no|nr|number|code|key|name|title)$/, ''));
+  const isLabel = /(name|title|description)$/.test(plain);
+  const part = BY_STEM.get(
+    plain.replace(/^id|(uuid|id|idx|no|nr|number|code|key|name|title|description)$/, ''),
+  );
   if (part && isIdField(part.field))
     return { ...part, isWeak: part.isWeak || isLabel, isIdentifier: !isLabel };
   const field = LAST_WORDS.find(([, pattern]) => pattern.test(plain))?.[0];
@@ -90,6 +98,16 @@ export function meaningOf(name: string): Meaning | undefined {
 const MOST_NAMED_COLUMNS = 256;
 
 export const meaningsOf = (cells: string[]) => cells.slice(0, MOST_NAMED_COLUMNS).map(meaningOf);
+
+/** The positions in `cells` of the names that match `pattern` once they are plain. */
+export const positionsLike = (pattern: RegExp, cells: string[] = []) =>
+  cells
+    .slice(0, MOST_NAMED_COLUMNS)
+    .flatMap((name, at) => (name.length <= LONGEST_NAME && pattern.test(plainName(name)) ? at : []));
+
+/** The names of a column that tells one order or visit from another, which can stand in for the user. */
+export const VISIT =
+  /^(user)?(order|invoice|basket|cart|transaction|receipt|session|visit)(id|no|nr|number)?$/;
 
 /** The positions in `cells` that `name` could mean: exact matches, or else those that differ only in spelling. */
 export function positionsOf(name: string, cells: string[]): number[] {

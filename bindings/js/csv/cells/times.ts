@@ -1,23 +1,34 @@
-import { parseIsoTime, readTime } from '../data/fields.js';
-import { invalid, show } from '../errors.js';
+import { parseIsoTime, readTime } from '../../data/fields.js';
+import { show } from '../../errors.js';
+import { Refusal, type Fault } from '../refusal.js';
 import { DATE_ORDERS, evidentOrder, splitDate, startOfDay, type WrittenDate } from './dates.js';
 import { isAbsent, toNumber } from './numbers.js';
-import type { DateOrder } from './types.js';
+import type { DateOrder } from '../types.js';
 
 const COMPACT_DATE = /^((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)(?:(\d\d)(\d\d)(\d\d))?$/;
 
 /** In seconds, 1973. Smaller numbers are not a clock's timestamps. */
 const FIRST_TIMESTAMP = 1e8;
 
-/** In milliseconds, the year 5138. Larger numbers are microseconds or nanoseconds. */
-const LAST_TIMESTAMP = 1e14;
+/** Each unit takes over from the one before it in 1973, where that one reaches the year 5138. */
+const [FIRST_MICROSECONDS, FIRST_NANOSECONDS, LAST_NANOSECONDS] = [1e14, 1e17, 1e20];
+
+const FIRST_PART = { dmy: 'day', mdy: 'month', ymd: 'year' };
 
 const MOST_REMEMBERED_DAYS = 1 << 16;
 
 /** A spreadsheet stores the dates from 1982 to 2064 as these numbers. */
-const isSpreadsheetDay = (cell: string) => toNumber(cell) >= 30_000 && toNumber(cell) < 60_000;
+const isSpreadsheetDay = (cell?: string) => toNumber(cell) >= 30_000 && toNumber(cell) < 60_000;
 
-export const isTime = (cell = '') => toNumber(cell) >= FIRST_TIMESTAMP || splitDate(cell) !== undefined;
+export const isDate = (cell = '') => splitDate(cell) !== undefined;
+
+export const isTime = (cell = '') => toNumber(cell) >= FIRST_TIMESTAMP || isDate(cell);
+
+function fromTimestamp(number: number): number {
+  if (Math.abs(number) < FIRST_MICROSECONDS) return readTime(number);
+  if (number < 0 || number >= LAST_NANOSECONDS) return NaN;
+  return Math.floor(number / (number < FIRST_NANOSECONDS ? 1e3 : 1e6));
+}
 
 /**
  * Reads one column of times. Each date rules out the orders of day, month and year that it does not fit.
@@ -36,23 +47,23 @@ export class TimeReader {
   /** `sample` is the first cells of the column, which show what its numbers are. */
   constructor(
     private readonly name: string,
-    sample: string[],
+    sample: (string | undefined)[],
     dateOrder?: DateOrder,
   ) {
     this.#orders = dateOrder ? [dateOrder] : DATE_ORDERS;
-    if (dateOrder) this.#evidence = `dateOrder is ${show(dateOrder)}`;
+    if (dateOrder) this.#evidence = `the order given is ${show(dateOrder)}`;
     const filled = sample.filter((cell) => !isAbsent(cell));
-    this.#isCompact = filled.length > 0 && filled.every((cell) => COMPACT_DATE.test(cell));
+    this.#isCompact = filled.length > 0 && filled.every((cell = '') => COMPACT_DATE.test(cell));
     this.#isSpreadsheetDays = filled.length > 0 && filled.every(isSpreadsheetDay);
   }
 
   /** Milliseconds since 1970, or NaN for a blank. */
-  read(cell: string | undefined, line: number): number {
+  read(cell: string | undefined, line: number): number | Fault {
     if (cell === undefined) return NaN;
     const time = this.#parse(cell, line);
     if (!Number.isNaN(time) || isAbsent(cell)) return time;
-    const accepted = 'a date such as 2021-03-14 or 14 Mar 2021 09:30, or seconds or milliseconds since 1970';
-    throw invalid(this.name, cell, accepted);
+    const accepted = 'a date such as 2021-03-14 or 14 Mar 2021 09:30, or a timestamp counted from 1970';
+    return { reason: 'invalid time', problem: `${this.name} is ${show(cell)}, but must be ${accepted}.` };
   }
 
   /** Whether some dates were read in an order that the column did not bear out. The next pass makes no guess. */
@@ -66,7 +77,7 @@ export class TimeReader {
 
   #parse(cell: string, line: number): number {
     const number = toNumber(cell);
-    if (!Number.isNaN(number)) return this.#fromNumber(cell, number);
+    if (!Number.isNaN(number)) return this.#fromNumber(cell, number, line);
     const iso = parseIsoTime(cell);
     if (!Number.isNaN(iso)) return iso;
     const date = splitDate(cell);
@@ -80,14 +91,16 @@ export class TimeReader {
     return day + date.clock;
   }
 
-  #fromNumber(cell: string, number: number): number {
+  #fromNumber(cell: string, number: number, line: number): number {
     if (this.#isSpreadsheetDays) {
-      throw new TypeError(
+      throw new Refusal(
+        line,
         `${this.name} is ${show(cell)}, which could be a spreadsheet's day number or seconds since 1970. ` +
-          'Format the column as dates and save it again, or pass columns: { time: null }.',
+          'Format the column as dates and save it again.',
+        [{ options: { columns: { time: null } }, purpose: 'to do without times' }],
       );
     }
-    if (!this.#isCompact) return Math.abs(number) < LAST_TIMESTAMP ? readTime(number) : NaN;
+    if (!this.#isCompact) return fromTimestamp(number);
     const [, year, month, day, hours = '00', minutes = '00', seconds = '00'] = COMPACT_DATE.exec(cell) ?? [];
     return parseIsoTime(`${year}-${month}-${day}T${hours}:${minutes}:${seconds}`);
   }
@@ -99,9 +112,10 @@ export class TimeReader {
     if (fitting.length === 0) return NaN;
     const orders = this.#orders.filter((order) => fitting.includes(order));
     if (orders.length === 0) {
-      throw new TypeError(
+      throw new Refusal(
+        line,
         `${this.name} is ${show(cell)}, which is in the order ${fitting.map(show).join(' or ')}, ` +
-          `but ${this.#evidence}. Every date must have the same order, and dateOrder must match it.`,
+          `but ${this.#evidence}. Every date must have the same order.`,
       );
     }
     if (orders.length < this.#orders.length) this.#evidence = `line ${line} has ${show(cell)}`;
@@ -112,8 +126,13 @@ export class TimeReader {
       const doubt = orders.includes('ymd')
         ? 'the year could be first or last'
         : 'day and month could be either way round';
-      throw new TypeError(
-        `${this.name} is ${show(cell)}, where ${doubt}. Pass dateOrder: ${orders.map((order) => `'${order}'`).join(' or ')}.`,
+      throw new Refusal(
+        line,
+        `${this.name} is ${show(cell)}, where ${doubt}.`,
+        orders.map((dateOrder) => ({
+          options: { dateOrder },
+          purpose: `if the ${FIRST_PART[dateOrder]} comes first`,
+        })),
       );
     }
     this.#guess ??= orders[0];

@@ -1,5 +1,5 @@
-import { parseIsoTime } from '../data/fields.js';
-import type { DateOrder } from './types.js';
+import { parseIsoTime } from '../../data/fields.js';
+import type { DateOrder } from '../types.js';
 
 export const DATE_ORDERS: readonly DateOrder[] = ['dmy', 'mdy', 'ymd'];
 
