@@ -47,6 +47,7 @@ test('threads say so when the host has no shared memory to give', async (test) =
 test('threads work on a host that refuses to reserve 4 GB', async (test) => {
   limitReservations(test, 300);
   assertSameModel(await threaded.train(rows, { threads: 2 }), await single.train(rows));
+  assert.equal(WebAssembly.Memory.mock.calls.at(-1).arguments[0].maximum / 16, 256);
 });
 
 test('training yields and aborts when the clock stands still', async (test) => {
