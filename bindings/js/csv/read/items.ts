@@ -9,7 +9,7 @@ import type { Scanner } from './scanner.js';
 /** Reads the attributes in one column. With `isPrefixed`, each has the column's name in front. */
 function attributeReader(region: Region, position: number, isPrefixed: boolean) {
   const name = region.nameAt(position);
-  const prefix = isPrefixed ? `${name || position}:` : '';
+  const prefix = isPrefixed ? `${name.toLowerCase() || position}:` : '';
   // "Tags" may be listed with commas, while a "brand" may have one in it.
   const hasBars = region.valuesAt(position).some((cell) => cell.includes('|'));
   const between = !hasBars && plainName(name).endsWith('s') ? /[|,;]/ : '|';
@@ -46,5 +46,9 @@ export function* readCatalogue(
     for (const name of readers.flatMap((read) => read(cells)))
       tags.set(id, (tags.get(id) ?? new Set<string>()).add(name));
   });
-  return { titles, itemText, itemAttributes: new Map(Array.from(tags, ([id, names]) => [id, [...names]])) };
+  return {
+    titles,
+    itemText,
+    itemAttributes: new Map(Array.from(tags, ([id, names]) => [id, [...names].sort()])),
+  };
 }

@@ -55,8 +55,8 @@ function* decode(bytes: Uint8Array, encoding: string): Work<string> {
 export function* textOf(contents: string | Uint8Array, encoding = 'utf-8'): Work<string> {
   checkSize(contents.length);
   const text = typeof contents === 'string' ? contents : yield* decode(contents, encoding);
-  // Any bytes are valid Latin-1, but no text starts with a NUL among its first characters.
-  if (text.slice(0, 256).includes('\0')) throw notText(encoding);
+  // Any bytes are valid Latin-1, but a picture or UTF-16 read that way starts with several NULs.
+  if (text.slice(0, 256).split('\0').length > 2) throw notText(encoding);
   return text.startsWith('\uFEFF') ? text.slice(1) : text;
 }
 
