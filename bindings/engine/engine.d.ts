@@ -4,6 +4,7 @@ declare namespace RuntimeExports {
     function stackRestore(val: any): any;
 }
 interface WasmModule {
+  _vectorProbe(_0: number): number;
 }
 
 export interface ClassHandle {
@@ -17,37 +18,37 @@ export interface ClassHandle {
 }
 export interface Model extends ClassHandle {
   describe(): unknown;
+  predictOne(_0: unknown, _1: number, _2: number): number;
   predictRows(_0: unknown): unknown;
-  similarUsers(_0: unknown, _1: unknown): unknown;
-  userFactors(_0: unknown): unknown;
-  save(_0: boolean, _1: boolean): unknown;
   explain(_0: unknown, _1: number, _2: unknown): unknown;
   similarItems(_0: number, _1: unknown): unknown;
+  similarUsers(_0: unknown, _1: unknown): unknown;
+  userFactors(_0: unknown): unknown;
   itemFactors(_0: number): unknown;
   update(_0: unknown, _1: number, _2: number): void;
   forget(_0: number): void;
-  predictOne(_0: unknown, _1: number, _2: number): number;
+  save(_0: boolean, _1: boolean): unknown;
 }
 
 export interface Rows extends ClassHandle {
+  append(_0: unknown, _1: number): void;
   clear(): void;
   survey(_0: number): unknown;
-  append(_0: unknown, _1: number): void;
 }
 
 export interface Job extends ClassHandle {
+  step(): boolean;
   lists(): unknown;
   metrics(): unknown;
   settings(): unknown;
   model(): Model | null;
-  step(): boolean;
 }
 
 export interface Trainer extends ClassHandle {
+  step(): boolean;
   progress(): unknown;
   settings(): unknown;
   model(): Model | null;
-  step(): boolean;
 }
 
 interface EmbindModule {
@@ -57,12 +58,12 @@ interface EmbindModule {
   };
   Job: {};
   Trainer: {};
+  startTraining(_0: Rows, _1: unknown, _2: unknown, _3: boolean): Trainer;
   startRecommending(_0: Model | null, _1: unknown, _2: unknown): Job;
+  startEvaluating(_0: Model | null, _1: unknown, _2: number, _3: number, _4: number): Job;
   startImporting(_0: unknown, _1: unknown): Job;
   open(_0: unknown): Model | null;
-  startTraining(_0: Rows, _1: unknown, _2: unknown, _3: boolean): Trainer;
   useThreads(_0: number): void;
-  startEvaluating(_0: Model | null, _1: unknown, _2: number, _3: number, _4: number): Job;
 }
 
 export type MainModule = WasmModule & typeof RuntimeExports & EmbindModule;

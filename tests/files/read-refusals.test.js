@@ -37,6 +37,11 @@ describe('refusals name the line, the value and the fix', () => {
       lines(HEADER, 'a,x,1', 'a,y,good', 'b,x,bad'),
       /2 rows like it\.$/,
     ],
+    'a grid under two headers, which is not baskets': [
+      lines('Who,Stars', ',x,y,z', 'a,4.5,,3', 'b,2,5'),
+      /^(?!.*baskets)/,
+    ],
+    'a grid without its users': [lines('x,y,z', '4.5,,3', '2,5,', ',1,3'), /no user column[^{]*$/],
     'only a header': [HEADER, /^Line 1: .*no rows/],
     'an empty file': ['\n', /no rows/],
   };

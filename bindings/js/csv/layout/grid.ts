@@ -51,7 +51,8 @@ export function evidentSide(region: Region): Side | undefined {
 
 /** The suggestion to read a table as a grid, if it could be one. */
 export function gridSuggestion(region: Region): Suggestion | undefined {
-  if (region.width < 3 || !region.isDistinct(0) || !bodyHoldsOnly(region, isRatingSized)) return undefined;
+  const hasIds = region.isDistinct(0) && !region.cellsAt(0).includes('');
+  if (region.width < 3 || !hasIds || !bodyHoldsOnly(region, isRatingSized)) return undefined;
   const options: Suggestion['options'] = { form: 'grid' };
   if (!region.header) options.header = false;
   const placeholders = new Placeholders();

@@ -1,5 +1,5 @@
 import { isRecord, show } from '../../errors.js';
-import { isNumber } from '../cells/numbers.js';
+import { isNumber, toNumber } from '../cells/numbers.js';
 import { isTime } from '../cells/times.js';
 import { Refusal } from '../refusal.js';
 import { showCells, type Expectation, type Row, type Sheet } from '../sheet/sheet.js';
@@ -79,8 +79,10 @@ function refuseRagged(region: Region): void {
   const shareOf = (length: number) => lengths.filter((each) => each === length).length / rows.length;
   if (lengths.some((length) => shareOf(length) === 1 || (length > 2 && shareOf(length) >= 0.8))) return;
   const isList = region.valuesAt(2).every(isRatingSized) && region.valuesAt(3).every(isTime);
+  const hasFractions = rows.some(({ cells }) => cells.some((cell) => toNumber(cell) % 1 > 0));
   if (
     isList ||
+    hasFractions ||
     hasSplitRating(region) ||
     [1, 2, 3].some((position) => position < width && region.holdsOnly(position, isTime))
   )
