@@ -89,7 +89,7 @@ function CurveChart({ settings, curve: { points, best } }: { settings: Settings;
 export const revealCurves = () => document.querySelector('.curves')?.scrollIntoView({ block: 'nearest' });
 
 export function Curves() {
-  const live = filmTrainer.job.value;
+  const live = filmTrainer.training.value;
   const shown = live ?? selected.value;
   const tools = shown && (
     <span class="note">

@@ -3,9 +3,14 @@ import { update } from 'idb-keyval';
 import { version } from 'latentrec/package.json';
 import type { Settings, Trained } from '../training/types.js';
 
-export interface Run extends Partial<Trained> {
-  number: number;
+/** All that decides what a run learns. */
+export interface Recipe {
   settings: Settings;
+  usesGenres?: boolean;
+}
+
+export interface Run extends Recipe, Partial<Trained> {
+  number: number;
   file: Blob;
   options: Trained['options'];
   /** The name of the file, for a model that was loaded and not trained here. */

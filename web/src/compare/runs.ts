@@ -1,13 +1,13 @@
 import { computed, signal } from '@preact/signals';
 import { load, type Algorithm, type Model } from 'latentrec';
 import { films } from '../films/catalog.js';
-import { activate, active, defaultModel, filmTrainer } from '../films/model.js';
+import { activate, active, defaultModel, filmGenres, filmTrainer } from '../films/model.js';
 import { inFile } from '../format.js';
 import { algorithmNames, takes, YARDSTICKS } from '../training/algorithms.js';
 import { Draft } from '../training/draft.js';
 import { Task } from '../training/task.js';
 import type { Settings } from '../training/types.js';
-import { changeRuns, runs, type Run } from './kept-runs.js';
+import { changeRuns, runs, type Recipe, type Run } from './kept-runs.js';
 
 const VALIDATION = 0.1;
 /** A model of the film ratings knows at least this many of the most rated films. */
@@ -33,38 +33,38 @@ async function addRun(run: Omit<Run, 'number'>): Promise<void> {
 }
 
 /** Adds what the form's check boxes ask for, where the algorithm can use it. */
-function withExtras(settings: Settings): Settings {
-  const extended = { ...settings };
-  if (validating.value && takes(settings.algorithm, 'factors')) extended.validation = VALIDATION;
-  if (usingGenres.value && takes(settings.algorithm, 'itemAttributes')) {
-    extended.itemAttributes = Object.fromEntries([...films.value].map(([id, { genres }]) => [id, genres]));
-  }
-  return extended;
+function recipeOf(settings: Settings): Recipe {
+  const validates = validating.value && takes(settings.algorithm, 'factors');
+  return {
+    settings: validates ? { ...settings, validation: VALIDATION } : settings,
+    usesGenres: usingGenres.value && takes(settings.algorithm, 'itemAttributes'),
+  };
 }
 
-const runWith = (settings: Settings) =>
-  runs.value.find((run) => !run.loadedFrom && JSON.stringify(run.settings) === JSON.stringify(settings));
+const keyOf = ({ settings, usesGenres }: Recipe) => JSON.stringify([settings, usesGenres]);
+const runWith = (recipe: Recipe) => runs.value.find((run) => !run.loadedFrom && keyOf(run) === keyOf(recipe));
 
-const defaultsOf = (names: Algorithm[]) => names.map((algorithm) => withExtras({ algorithm }));
+const defaultsOf = (names: Algorithm[]) => names.map((algorithm) => recipeOf({ algorithm }));
 
 /**
  * Trains and measures each that has no run yet: training is seeded, so a repeat would add nothing.
  * Cancelling one drops the rest and keeps the runs that have finished.
  */
-async function runEach(queue: Settings[]): Promise<void> {
-  for (const settings of queue) {
-    if (runWith(settings)) continue;
-    const trained = await filmTrainer.train({ settings, measure: true });
+async function runEach(queue: Recipe[]): Promise<void> {
+  for (const recipe of queue) {
+    if (runWith(recipe)) continue;
+    const descriptions = recipe.usesGenres ? filmGenres.value : undefined;
+    const trained = await filmTrainer.train({ settings: recipe.settings, descriptions, measure: true });
     if (!trained) return;
-    await addRun({ ...trained, settings });
+    await addRun({ ...trained, ...recipe });
   }
 }
 
 export const runDraft = () =>
   training.run(async () => {
-    const settings = withExtras(draft.settings.value);
-    await runEach([settings]);
-    selectedNumber.value = runWith(settings)?.number ?? selectedNumber.value;
+    const recipe = recipeOf(draft.settings.value);
+    await runEach([recipe]);
+    selectedNumber.value = runWith(recipe)?.number ?? selectedNumber.value;
   });
 
 export const runAll = () => training.run(() => runEach(defaultsOf(algorithmNames)));

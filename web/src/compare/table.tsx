@@ -23,11 +23,12 @@ const measures = [
   { key: 'ndcg', heading: 'NDCG@10', best: Math.max },
 ] as const;
 
-function detailsOf({ settings: { algorithm, ...options }, loadedFrom }: Run): string {
+function detailsOf({ settings: { algorithm, ...options }, usesGenres, loadedFrom }: Run): string {
   if (loadedFrom) return loadedFrom;
   const changes = Object.entries(options)
     .filter(([name]) => name !== 'validation')
-    .map(([name, value]) => (name === 'itemAttributes' ? 'genres' : `${name} ${String(value)}`));
+    .map(([name, value]) => `${name} ${String(value)}`);
+  if (usesGenres) changes.push('genres');
   if (!isPersonal(algorithm)) changes.unshift('to beat');
   if (takes(algorithm, 'factors') && !options.validation) changes.push('no validation');
   return changes.join(', ');
@@ -92,7 +93,7 @@ export function RunTable() {
       <button aria-disabled={nothingToRun} onClick={() => void (nothingToRun || runAll())}>
         Run them all
       </button>
-      <FileButton label="Load a model" disabled={waiting} onFile={loadRun} />
+      <FileButton label="Load a model" disabled={waiting} onFiles={([file]) => loadRun(file)} />
       <button
         aria-disabled={busy}
         onClick={() => void (busy || (confirm('Delete every run and its model?') && clearRuns()))}

@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
 import type { Id } from 'latentrec';
-import Papa from 'papaparse';
+import type { Items } from 'latentrec/csv';
 
 export interface Film {
   id: string;
@@ -33,11 +33,13 @@ function titlesIn(text: string): string[] {
   return [text.slice(0, text.length - brackets.length), ...others].map(withArticleInFront);
 }
 
-export function parseFilms(text: string): Film[] {
-  type Line = Record<'item' | 'title' | 'year' | 'genres', string>;
-  return Papa.parse<Line>(text, { header: true, skipEmptyLines: true }).data.map((line) => {
-    const [title, ...otherTitles] = titlesIn(line.title);
-    const genres = line.genres.split('|').filter((genre) => genre && genre !== 'IMAX');
-    return { id: line.item, title, otherTitles, year: line.year, genres };
+/** The year is read as each film's text, which the page does not otherwise need. */
+export const FILM_COLUMNS = { text: 'year' };
+
+export function filmsFrom({ titles, itemText, itemAttributes }: Items): Film[] {
+  return Array.from(titles, ([id, text]) => {
+    const [title, ...otherTitles] = titlesIn(text);
+    const genres = (itemAttributes.get(id) ?? []).filter((genre) => genre !== 'IMAX');
+    return { id, title, otherTitles, year: itemText.get(id) ?? '', genres };
   });
 }

@@ -1,4 +1,4 @@
-import { TrainingProgress } from '../training/progress.js';
+import { JobProgress } from '../training/progress.js';
 import { Problem } from '../ui/panel.js';
 import { active, filmTrainer, startup, trainDefaultModel } from './model.js';
 
@@ -24,7 +24,7 @@ export function ModelStatus() {
   }
   return (
     <div class="model-status">
-      {filmTrainer.job.value ? <TrainingProgress trainer={filmTrainer} /> : 'Loading…'}
+      {filmTrainer.training.value ? <JobProgress job={filmTrainer.training.value} /> : 'Loading…'}
     </div>
   );
 }

@@ -2,21 +2,19 @@ import { signal } from '@preact/signals';
 import { filmsIn } from '../films/catalog.js';
 import { ratingOf, ratings, type Rated } from '../films/visitor.js';
 import { counted } from '../format.js';
-import { focusPanelOf, Panel } from '../ui/panel.js';
+import { focusPanelOf, keepingFocus, Panel } from '../ui/panel.js';
 import { FilmList } from './film.js';
 
 /** What the last clearing removed. */
 const cleared = signal<Rated[]>([]);
 
-function clear(event: Event): void {
-  focusPanelOf(event.target as Element);
+function clear(): void {
   cleared.value = ratings.value;
   ratings.value = [];
 }
 
 /** Ratings given since the clearing stay. */
-function undo(event: Event): void {
-  focusPanelOf(event.target as Element);
+function undo(): void {
   ratings.value = [...ratings.value, ...cleared.value.filter(({ item }) => !ratingOf(item))];
   cleared.value = [];
 }
@@ -28,9 +26,9 @@ export function YourRatings() {
   const tools = (
     <div class="row">
       {cleared.value.length > 0 && (
-        <button onClick={undo}>Bring back {counted(cleared.value.length, 'rating')}</button>
+        <button onClick={keepingFocus(undo)}>Bring back {counted(cleared.value.length, 'rating')}</button>
       )}
-      {rated.length > 0 && <button onClick={clear}>Clear ratings</button>}
+      {rated.length > 0 && <button onClick={keepingFocus(clear)}>Clear ratings</button>}
     </div>
   );
   return (

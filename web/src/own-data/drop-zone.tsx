@@ -3,31 +3,31 @@ import type { ComponentChildren } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { FileButton } from '../ui/fields.js';
 
-type OnFile = (file: File) => unknown;
+type OnFiles = (files: File[]) => unknown;
 
 /** Takes a drag of files away from the browser, which would leave the page to open them. Dragged text passes. */
-function catchFiles(event: DragEvent, onFile: OnFile): void {
+function catchFiles(event: DragEvent, onFiles: OnFiles): void {
   if (event.defaultPrevented || !event.dataTransfer?.types.includes('Files')) return;
   event.preventDefault();
-  if (event.type === 'drop') onFile(event.dataTransfer.files[0]);
+  if (event.type === 'drop') onFiles([...event.dataTransfer.files]);
 }
 
 /** Handles files that are dropped outside every zone. */
-export function useStrayDrops(onFile: OnFile): void {
+export function useStrayDrops(onFiles: OnFiles): void {
   useEffect(() => {
     const listening = new AbortController();
     for (const type of ['dragover', 'drop'] as const) {
-      addEventListener(type, (event) => catchFiles(event, onFile), { signal: listening.signal });
+      addEventListener(type, (event) => catchFiles(event, onFiles), { signal: listening.signal });
     }
     return () => listening.abort();
-  }, [onFile]);
+  }, [onFiles]);
 }
 
-export function DropZone(props: { label: string; onFile: OnFile; children: ComponentChildren }) {
+export function DropZone(props: { label: string; onFiles: OnFiles; children: ComponentChildren }) {
   const hovered = useSignal(false);
   const onDrag = (event: DragEvent) => {
     hovered.value = event.type === 'dragover';
-    catchFiles(event, props.onFile);
+    catchFiles(event, props.onFiles);
   };
   return (
     <div
@@ -36,7 +36,7 @@ export function DropZone(props: { label: string; onFile: OnFile; children: Compo
       onDragLeave={onDrag}
       onDrop={onDrag}
     >
-      <FileButton label={props.label} onFile={props.onFile} />
+      <FileButton multiple label={props.label} onFiles={props.onFiles} />
       <small>{props.children}</small>
     </div>
   );

@@ -1,12 +1,15 @@
+import { takes } from '../training/algorithms.js';
 import { TrainForm } from '../training/train-form.js';
+import { Checkbox } from '../ui/fields.js';
 import { Intro, Panel } from '../ui/panel.js';
+import { Downloads } from './downloads.js';
 import { HowItWasRead } from './how-it-was-read.js';
+import { items, ratings, reading, trainer } from './inputs.js';
+import { draft, result, training, trainModel, usingCatalogue } from './model.js';
 import { Source } from './source.js';
-import { dataset, draft, reading, trainer, training, trainOnDataset } from './state.js';
 import { UserList } from './user-list.js';
 
 export function OwnData() {
-  const source = dataset.value?.name;
   return (
     <>
       <Intro title="Your own data">
@@ -23,11 +26,20 @@ export function OwnData() {
               draft={draft}
               trainer={trainer}
               task={training}
-              ready={source !== undefined && !reading.busy.value}
-              onTrain={() => source && trainOnDataset(source)}
-            />
+              ready={ratings.accepted.value !== undefined && !reading.busy.value}
+              onTrain={trainModel}
+            >
+              {items.value && takes(draft.algorithm.value, 'itemAttributes') && (
+                <Checkbox
+                  label="Learn from the catalogue too"
+                  value={usingCatalogue.value}
+                  onValue={(checked) => (usingCatalogue.value = checked)}
+                />
+              )}
+            </TrainForm>
           </Panel>
           <UserList />
+          {result.value && <Downloads {...result.value} />}
         </div>
       </div>
     </>

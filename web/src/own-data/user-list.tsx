@@ -4,13 +4,14 @@ import { mainCauses } from '../reasons.js';
 import { Input } from '../ui/fields.js';
 import { Panel } from '../ui/panel.js';
 import { RankedList } from '../ui/ranked-list.js';
-import { result, titles, user } from './state.js';
+import { items } from './inputs.js';
+import { result, user, type Result } from './model.js';
 
 const SUGGESTED = 50;
 
-const titleOf = (item: string) => titles.value?.byId.get(item) ?? item;
+const titleOf = (item: string) => items.value?.titles.get(item) ?? item;
 
-function Lists({ model, source, milliseconds }: NonNullable<typeof result.value>) {
+function Lists({ model, source, milliseconds }: Result) {
   const users = useMemo(() => model.users.map(String), [model]);
   const who = user.value.trim().normalize();
   const known = users.includes(who);

@@ -1,12 +1,11 @@
-import type { Trainer } from './trainer.js';
+import type { Job } from './trainer.js';
 
-/** Shows the run in progress, and nothing between runs. */
-export function TrainingProgress({ trainer }: { trainer: Trainer }) {
-  const job = trainer.job.value;
+/** Shows the job in progress, and nothing between jobs. */
+export function JobProgress({ job }: { job?: Job }) {
   if (!job) return null;
   return (
     <label class="progress">
-      <span>Training {job.settings.algorithm}</span>
+      <span>{job.label}</span>
       <progress value={job.fraction} />
       <span aria-hidden="true">{Math.floor(100 * job.fraction)}%</span>
     </label>

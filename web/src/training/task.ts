@@ -8,7 +8,7 @@ export class Task {
   readonly error = signal('');
   #last = Promise.resolve();
 
-  run(action: () => Promise<unknown>): Promise<void> {
+  run(action: () => unknown): Promise<void> {
     this.#pending.value++;
     return (this.#last = this.#last.then(async () => {
       this.error.value = '';

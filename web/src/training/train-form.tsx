@@ -3,7 +3,7 @@ import { Form } from '../ui/fields.js';
 import { Problem } from '../ui/panel.js';
 import { AlgorithmChoice, OptionFields } from './algorithm-fields.js';
 import type { Draft } from './draft.js';
-import { TrainingProgress } from './progress.js';
+import { JobProgress } from './progress.js';
 import type { Task } from './task.js';
 import type { Trainer } from './trainer.js';
 
@@ -33,7 +33,7 @@ export function TrainForm({ draft, trainer, task, ready, onTrain, children }: Tr
           </button>
         </div>
         <div class="progress-slot">
-          <TrainingProgress trainer={trainer} />
+          <JobProgress job={trainer.training.value} />
         </div>
         <Problem message={task.error.value} />
       </div>

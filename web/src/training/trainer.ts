@@ -1,10 +1,12 @@
-import { signal } from '@preact/signals';
+import { signal, type Signal } from '@preact/signals';
 import { proxy, wrap, type Remote } from 'comlink';
-import type { Report, Request, Settings, Trained } from './types.js';
+import type { ReadOptions } from './refusal.js';
+import type { Report, Request, Settings } from './types.js';
 import type { WorkerApi } from './worker.js';
 
 export interface Job extends Report {
-  settings: Settings;
+  /** Such as "Reading orders.csv". */
+  label: string;
 }
 
 function startWorker(onFailure: () => void) {
@@ -19,12 +21,14 @@ function startWorker(onFailure: () => void) {
   return { api: wrap<WorkerApi>(worker), failure };
 }
 
-/** A Worker that holds one table of ratings and trains one model at a time. It starts on first use. */
+/**
+ * A Worker that holds one table of ratings and trains on it. It starts on first use.
+ * Reading and training resolve to nothing if they are cancelled.
+ */
 export class Trainer {
-  /** The training in progress, if any. */
-  readonly job = signal<Job>();
+  readonly reading = signal<Job>();
+  readonly training = signal<Job & { settings: Settings }>();
   #worker?: ReturnType<typeof startWorker>;
-  #cancelled = false;
 
   /** Runs `action` on the Worker. Rejects, instead of waiting for ever, if it fails; the next call starts another. */
   call<Result>(action: (api: Remote<WorkerApi>) => Promise<Result>): Promise<Result> {
@@ -32,29 +36,43 @@ export class Trainer {
     return Promise.race([action(api), failure]);
   }
 
-  /** Resolves to nothing if the run is cancelled. */
-  async train(request: Request): Promise<Trained | undefined> {
-    const { settings } = request;
+  /** Like `call`, and keeps `job` up to date in `shown` for as long as it runs. */
+  async #watch<Shown extends Job, Result>(
+    shown: Signal<Shown | undefined>,
+    job: Shown,
+    action: (api: Remote<WorkerApi>, onReport: (report: Report) => void) => Promise<Result>,
+  ): Promise<Result> {
     let running = true;
     // Reports travel on their own channel, so one can arrive after the result.
-    const show = (report: Report) => {
-      if (running) this.job.value = { settings, ...report };
+    const onReport = (report: Report) => {
+      if (running) shown.value = { ...job, ...report };
     };
-    this.#cancelled = false;
-    show({ fraction: 0, curve: { points: [] } });
+    shown.value = job;
     try {
-      const trained = await this.call((api) => api.train(request, proxy(show)));
-      return this.#cancelled ? undefined : trained;
-    } catch (error) {
-      if (!this.#cancelled) throw error;
+      return await this.call((api) => action(api, proxy(onReport)));
     } finally {
       running = false;
-      this.job.value = undefined;
+      shown.value = undefined;
     }
   }
 
+  readRatings(file: File, options?: ReadOptions) {
+    const job = { label: `Reading ${file.name}`, fraction: 0 };
+    return this.#watch(this.reading, job, async (api, onReport) => api.readRatings(file, options, onReport));
+  }
+
+  readItems(file: File, options?: ReadOptions) {
+    const job = { label: `Reading ${file.name}`, fraction: 0 };
+    return this.#watch(this.reading, job, async (api, onReport) => api.readItems(file, options, onReport));
+  }
+
+  train(request: Request) {
+    const { settings } = request;
+    const job = { label: `Training ${settings.algorithm}`, fraction: 0, curve: { points: [] }, settings };
+    return this.#watch(this.training, job, async (api, onReport) => api.train(request, onReport));
+  }
+
   cancel(): void {
-    this.#cancelled = true;
     void this.call((api) => api.cancel());
   }
 }

@@ -1,11 +1,13 @@
 import type { Algorithm, Metrics, ModelOptions, Progress } from 'latentrec';
-import type { Layout } from 'latentrec/csv';
+import type { Items } from 'latentrec/csv';
 
 /** Options for `train`, as a form gives them. The library checks them and words the errors. */
 export type Settings = { algorithm: Algorithm } & Record<string, unknown>;
 
 export interface Request {
   settings: Settings;
+  /** What is known of the items. The algorithm is given as much of it as it takes. */
+  descriptions?: Partial<Pick<Items, 'itemAttributes' | 'itemText'>>;
   /** Train on part of the data and measure on the rest. */
   measure?: boolean;
   /** Keep the users in the saved model. */
@@ -20,7 +22,8 @@ export interface Curve {
 
 export interface Report {
   fraction: number;
-  curve: Curve;
+  /** Only training has one. */
+  curve?: Curve;
 }
 
 export interface Trained {
@@ -32,13 +35,4 @@ export interface Trained {
   milliseconds: number;
   curve: Curve;
   metrics?: Metrics;
-}
-
-export interface Summary {
-  layout: Layout;
-  rows: number;
-  users: number;
-  /** How many rows each item has. */
-  items: Map<string, number>;
-  firstRows: { user: string; item: string; rating?: number | null; weight?: number | null; time?: Date }[];
 }

@@ -1,76 +1,98 @@
 import { expose } from 'comlink';
 import { evaluate, split, train, type Progress, type Row, type TrainOptions } from 'latentrec';
-import { readRatings, type Ratings, type ReadOptions } from 'latentrec/csv';
+import { FileError, readItems, readRatings, type Items, type Ratings } from 'latentrec/csv';
 import { layOutItems } from '../inside/layout.js';
-import { readTitles } from '../own-data/titles.js';
+import { takes } from './algorithms.js';
 import { CurveRecorder } from './curve.js';
-import type { Report, Request, Summary, Trained } from './types.js';
+import { doubtAbout, type Outcome, type ReadOptions } from './refusal.js';
+import { summarize, type Summary } from './summary.js';
+import type { Report, Request, Trained } from './types.js';
 
 const REPORT_MILLISECONDS = 80;
-const PREVIEW_ROWS = 4;
 
+type OnReport = (report: Report) => void;
+
+/** It stays here, since a large table is slow to post. */
 let data: Ratings | Row[] = [];
 let controller = new AbortController();
 
-function summarize(ratings: Ratings): Summary {
-  const users = new Set<string>();
-  const items = new Map<string, number>();
-  const firstRows: Summary['firstRows'] = [];
-  for (const row of ratings) {
-    users.add(row.user);
-    items.set(row.item, (items.get(row.item) ?? 0) + 1);
-    if (firstRows.length < PREVIEW_ROWS) firstRows.push(row);
+/** Runs `work` with progress that is spaced out for the page. Resolves to nothing if it is cancelled. */
+async function job<Result>(
+  onReport: OnReport,
+  work: (watch: { onProgress: OnReport; signal: AbortSignal }) => Promise<Result>,
+): Promise<Result | undefined> {
+  const { signal } = controller;
+  let reported = 0;
+  const onProgress = (report: Report) => {
+    if (report.fraction < 1 && performance.now() - reported < REPORT_MILLISECONDS) return;
+    reported = performance.now();
+    onReport(report);
+  };
+  try {
+    return await work({ onProgress, signal });
+  } catch (error) {
+    if (!signal.aborted) throw error;
   }
-  return { layout: ratings.layout, rows: ratings.length, users: users.size, items, firstRows };
+}
+
+function refused(error: unknown): Outcome<never> {
+  if (!(error instanceof FileError)) throw error;
+  const { problem, suggestions, option, columns } = error;
+  return { refusal: { problem, suggestions, option, columns } };
 }
 
 const api = {
   layOutItems,
-  readTitles,
 
-  /** The data stays here, since a large table is slow to post. A refused file leaves the last one in place. */
-  async read(file: Blob, options?: ReadOptions): Promise<Summary> {
-    const ratings = await readRatings(file, options);
-    data = ratings;
-    return summarize(ratings);
-  },
+  /** A refused file leaves the last one in place. A doubtful one is refused until it comes with `options`. */
+  readRatings: (file: Blob, options: ReadOptions | undefined, onReport: OnReport) =>
+    job(onReport, (watch) =>
+      readRatings(file, { ...options, ...watch }).then((ratings): Outcome<Summary> => {
+        const contents = summarize(ratings);
+        const refusal = !options && doubtAbout(contents);
+        if (refusal) return { refusal };
+        data = ratings;
+        return { contents };
+      }, refused),
+    ),
+
+  readItems: (file: Blob, options: ReadOptions | undefined, onReport: OnReport) =>
+    job(onReport, (watch) =>
+      readItems(file, { ...options, ...watch }).then((contents): Outcome<Items> => ({ contents }), refused),
+    ),
 
   useRows(rows: Row[]): void {
     data = rows;
   },
 
-  async train({ settings, measure, users = false }: Request, report: (report: Report) => void) {
-    const { signal } = (controller = new AbortController());
-    const { training, testing } = measure ? split(data) : { training: data, testing: undefined };
-    const curve = new CurveRecorder();
-    let reported = 0;
-    const onProgress = (progress: Progress) => {
-      curve.add(progress);
-      if (performance.now() - reported < REPORT_MILLISECONDS) return;
-      reported = performance.now();
-      report({ fraction: progress.fraction, curve });
-    };
+  train: ({ settings, descriptions = {}, measure, users = false }: Request, onReport: OnReport) =>
+    job(onReport, async ({ onProgress: report, signal }): Promise<Trained> => {
+      const { training, testing } = measure ? split(data) : { training: data, testing: undefined };
+      const usable = Object.entries(descriptions).filter(([name]) => takes(settings.algorithm, name));
+      const options = { ...settings, ...Object.fromEntries(usable) } as TrainOptions;
+      const curve = new CurveRecorder();
+      const onProgress = (progress: Progress) => {
+        curve.add(progress);
+        report({ fraction: progress.fraction, curve });
+      };
 
-    const start = performance.now();
-    const model = await train(training, { ...(settings as TrainOptions), onProgress, signal });
-    const milliseconds = performance.now() - start;
-    try {
-      report({ fraction: 1, curve });
-      const metrics = testing && (await evaluate(model, testing));
-      return {
-        file: new Blob([model.save({ users })]),
-        options: model.options,
-        milliseconds,
-        curve,
-        metrics,
-      } satisfies Trained;
-    } finally {
-      model.dispose();
-    }
-  },
+      const start = performance.now();
+      const model = await train(training, { ...options, onProgress, signal });
+      const milliseconds = performance.now() - start;
+      try {
+        const metrics = testing && (await evaluate(model, testing));
+        signal.throwIfAborted();
+        const file = new Blob([model.save({ users })]);
+        return { file, options: model.options, milliseconds, curve, metrics };
+      } finally {
+        model.dispose();
+      }
+    }),
 
+  /** Stops every job that has started. */
   cancel(): void {
     controller.abort();
+    controller = new AbortController();
   },
 };
 

@@ -86,16 +86,23 @@ export function Checkbox({ label, value, onValue }: FieldProps<boolean>) {
   );
 }
 
-export function FileButton(props: { label: string; disabled?: boolean; onFile: (file: File) => unknown }) {
+interface FileButtonProps {
+  label: string;
+  disabled?: boolean;
+  multiple?: boolean;
+  onFiles: (files: File[]) => unknown;
+}
+
+export function FileButton({ label, onFiles, ...attributes }: FileButtonProps) {
   return (
     <label class="button">
-      {props.label}
+      {label}
       <input
         type="file"
         class="visually-hidden"
-        disabled={props.disabled}
+        {...attributes}
         onChange={({ currentTarget: input }) => {
-          if (input.files?.[0]) props.onFile(input.files[0]);
+          if (input.files?.length) onFiles([...input.files]);
           // Otherwise choosing the same file again, after mending it, would not count as a change.
           input.value = '';
         }}
@@ -104,13 +111,19 @@ export function FileButton(props: { label: string; disabled?: boolean; onFile: (
   );
 }
 
-export function Form({ onSubmit, children }: { onSubmit: () => unknown; children: ComponentChildren }) {
+export function Form({
+  onSubmit,
+  children,
+}: {
+  onSubmit: (form: Element) => unknown;
+  children: ComponentChildren;
+}) {
   return (
     <form
       class="stack"
       onSubmit={(event) => {
         event.preventDefault();
-        onSubmit();
+        onSubmit(event.currentTarget);
       }}
     >
       {children}

@@ -45,6 +45,12 @@ export function focusPanelOf(control: Element): void {
   headingOf(control)?.focus({ preventScroll: true });
 }
 
+/** A handler for a button that `action` may take off the page. */
+export const keepingFocus = (action: () => unknown) => (event: Event) => {
+  focusPanelOf(event.target as Element);
+  action();
+};
+
 /** Shows `message`, if there is one, with `children` as the buttons that put it right. */
 export function Problem({ message, children }: { message: string; children?: ComponentChildren }) {
   if (!message) return null;
