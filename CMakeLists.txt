@@ -57,9 +57,9 @@ if(LATENTREC_QUICK)
   target_link_options(core PUBLIC -O1 --profiling-funcs)
 else()
   # A visitor waits longer for the serving engine's download than for its arithmetic.
-  set(optimization $<IF:$<BOOL:${LATENTREC_SERVE}>,-Oz,-O2> -flto)
-  target_compile_options(core PUBLIC ${optimization})
-  target_link_options(core PUBLIC ${optimization} -sEMBIND_AOT)
+  target_compile_options(core PUBLIC $<IF:$<BOOL:${LATENTREC_SERVE}>,-Oz,-O2> -flto)
+  # At the link, the level applies to the system libraries and to Binaryen. It costs no speed.
+  target_link_options(core PUBLIC -Oz -flto -sEMBIND_AOT)
 endif()
 
 file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
