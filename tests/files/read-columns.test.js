@@ -51,6 +51,7 @@ describe('columns', () => {
 
   test('ids that happen to be names do not make a header', async () => {
     assert.deepEqual(await column('item', lines('customer,book,5', 'a,x,3')), ['book', 'x']);
+    assert.equal((await read(lines('u1,Up', 'u1,Rocky 2', 'u2,Apollo 13', 'u3,2012'))).length, 4);
   });
 
   test('the option takes names, positions and null', async () => {

@@ -103,13 +103,19 @@ describe('JSON', () => {
     'ratings by user': '{"ann":{"7":4.5},"bob":{"Up":null}}',
     'histories by user': '{"ann":[{"item":7,"rating":4.5}],"bob":["Up"]}',
     'nested keys': '[{"user":{"id":"ann"},"sku":7,"score":4.5},{"user":{"id":"bob"},"sku":"Up"}]',
+    orders:
+      '[{"customer":"ann","line_items":[{"sku":7,"rating":4.5}]},{"customer":"cy","line_items":[]},{"customer":"bob","line_items":[{"sku":"Up"}]}]',
     'arrays of cells': '[["ann",7,4.5],["bob","Up"]]',
   };
   for (const [name, text] of Object.entries(files))
     test(name, async () => assert.deepEqual(brief(await read(text)), ['ann 7 4.5', 'bob Up']));
 
   test('one record, and one history', async () => {
-    for (const text of ['{"user":"a","item":"x"}', '{"a":[{"item":"x"}],"b":[]}'])
+    for (const text of [
+      '{"user":"a","item":"x"}',
+      '[{"user":"a","items":["x"]}]',
+      '{"a":[{"item":"x"}],"b":[]}',
+    ])
       assert.deepEqual(brief(await read(text)), ['a x']);
   });
 

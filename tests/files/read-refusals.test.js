@@ -42,6 +42,8 @@ describe('refusals name the line, the value and the fix', () => {
       /^(?!.*baskets)/,
     ],
     'a grid without its users': [lines('x,y,z', '4.5,,3', '2,5,', ',1,3'), /no user column[^{]*$/],
+    'a comment between spaces': [lines('# user item rating', '1 2 3'), /^Line 1: .*comment/],
+    'several items in a cell': [lines('order,items', '1,"tea, jam"', '2,tea'), /no user column[^{]*$/],
     'only a header': [HEADER, /^Line 1: .*no rows/],
     'an empty file': ['\n', /no rows/],
   };

@@ -57,6 +57,15 @@ const TEXTS = {
   'unknown names after an index': [',playlist,uri\n0,p1,t1\n1,p1,t2', ['p1 t1', 'p1 t2']],
   'unknown keys': ['[{"a":"p1","b":"t1"},{"a":"p1","b":"t2"}]', ['p1 t1', 'p1 t2']],
   'a grid with an unknown corner': ['Name,Up,Heat\nann,,3\nbob,4,', ['ann Heat 3', 'bob Up 4']],
+  'orders with several columns of small numbers': [
+    'order_id,sku,add_to_cart_order,reordered\n2,x,1,1\n2,y,2,0',
+    ['2 x', '2 y'],
+  ],
+  'an event that is no sign of interest': [
+    'user,item,event\na,x,add to cart\na,y,view\na,x,remove_from_cart',
+    ['a x x1', 'a y x1'],
+  ],
+  'a label that cannot be a count': ['user,item,page,label\na,x,home,0', ['a x 0'], ['a x']],
   'one stray 99': [`${HEADER}\na,x,4\na,y,99`, ['a x 4', 'a y']],
   "a spreadsheet's day numbers": [`${HEADER}\na,x,4,44580`, ['a x 4']],
   'a grid of 0 and 1 at first': [

@@ -27,7 +27,7 @@ function literal(value: unknown): string {
   if (typeof value !== 'object' || value === null)
     return JSON.stringify(value).replace(/^"([^'\\]*)"$/, "'$1'");
   const entries = Object.entries(value).filter(([, each]) => each !== undefined);
-  return `{ ${entries.map(([key, each]) => `${key}: ${literal(each)}`).join(', ')} }`;
+  return `{ ${entries.map(([key, each]) => `${/^[a-z]\w*$/i.test(key) ? key : literal(key)}: ${literal(each)}`).join(', ')} }`;
 }
 
 /** A file that is faulty, or that could be read in more than one way. */

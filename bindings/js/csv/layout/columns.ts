@@ -1,4 +1,4 @@
-import { isNumber } from '../cells/numbers.js';
+import { isNumber, toNumber } from '../cells/numbers.js';
 import { isDate, isTime } from '../cells/times.js';
 import { Refusal } from '../refusal.js';
 import { showCells } from '../sheet/sheet.js';
@@ -43,7 +43,7 @@ function chosenColumns(region: Region, { columns = {} }: ReadOptions): ListColum
 }
 
 /** The free columns whose names suit `field` best. */
-function candidatesFor(field: Field, region: Region, taken: number[]): number[] {
+export function candidatesFor(field: Field, region: Region, taken: number[]): number[] {
   const all = meaningsOf(region.top.cells).flatMap((meaning, position) =>
     meaning?.field === field && !taken.includes(position) ? { ...meaning, position } : [],
   );
@@ -55,9 +55,10 @@ function candidatesFor(field: Field, region: Region, taken: number[]): number[] 
 }
 
 function couldBeRatings(region: Region, position: number): Refusal {
+  const mayBeCounts = region.holdsOnly(position, (cell) => toNumber(cell) > 0);
   return new Refusal(region.top.line, `the numbers in ${region.label(position)} could be ratings.`, [
     region.suggest('rating', position, 'if they are'),
-    region.suggest('weight', position, 'if they are counts'),
+    ...(mayBeCounts ? [region.suggest('weight', position, 'if they are counts')] : []),
     { options: { columns: { rating: null } }, purpose: 'to ignore them' },
   ]);
 }
@@ -65,7 +66,9 @@ function couldBeRatings(region: Region, position: number): Refusal {
 /** Reading `user,item,points` as unrated would lose its ratings without a word. */
 function findUnnamedRating(region: Region, taken: number[]): number | undefined {
   const spare = region.positions.filter((at) => !taken.includes(at) && region.nameAt(at) !== '');
-  const value = positionsLike(/^(event|feedback)?value$/, region.top.cells).find((at) => spare.includes(at));
+  const value = positionsLike(/^((event|feedback)?value|label|liked)$/, region.top.cells).find((at) =>
+    spare.includes(at),
+  );
   const position =
     value ?? (spare.length === 1 || spare[0] === USUAL_POSITIONS.rating ? spare[0] : undefined);
   if (position === undefined || isBystander(region.nameAt(position))) return undefined;

@@ -3,7 +3,7 @@ import { isTime } from '../cells/times.js';
 import { Refusal } from '../refusal.js';
 import { showCells, type Expectation, type Row, type Sheet } from '../sheet/sheet.js';
 import type { ReadItemsOptions, ReadOptions } from '../types.js';
-import { meaningsOf, positionsOf } from './names.js';
+import { meaningsOf, positionsLike, positionsOf, VISIT } from './names.js';
 import { Region } from './region.js';
 
 export const isValue = (cell?: string) => isNumber(cell) || isTime(cell);
@@ -40,11 +40,12 @@ function startsWithNames(region: Region): boolean {
   const hasDigit = (cell: string) => /\d/.test(cell);
   return (
     meanings.some((meaning) => meaning && meaning.field !== 'event') ||
+    positionsLike(VISIT, cells.slice(0, 2)).length > 0 ||
     // An index column has no name.
     (cells[0] === '' && region.isDistinct(0) && region.holdsOnly(0, isNumber)) ||
     // Among ids, one word above one or two numbers shows nothing.
     meanings.some((_, position) => isWordAbove(position, position < 2 ? 3 : 1, isValue)) ||
-    [0, 1].some((position) => isWordAbove(position, 3, hasDigit))
+    [0, 1].every((position) => isWordAbove(position, 2, hasDigit))
   );
 }
 

@@ -119,6 +119,6 @@ export function positionsOf(name: string, cells: string[]): number[] {
 
 /** Whether a name says that its column holds something other than an opinion. */
 export const isBystander = (name: string) =>
-  /^$|^unnamed|(id|index|price|amount|total|cost|revenue|position|rank|age|year|category|type)$/.test(
+  /^$|^unnamed|(id|index|order|price|amount|total|cost|revenue|position|rank|age|year|category|type)$/.test(
     plainName(name).slice(-LONGEST_NAME),
   );

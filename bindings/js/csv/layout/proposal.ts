@@ -28,7 +28,9 @@ export const isNumberedByRow = (region: Region) =>
   !region.header && region.rows.length >= FEWEST_TELLING_ROWS && region.countsUp(0);
 
 function mayHoldIds(region: Region, position: number): boolean {
-  const isId = (cell: string) => !cell.includes('|') && (!isNumber(cell) || Number.isInteger(toNumber(cell)));
+  // A column such as "items" may hold several in each cell.
+  const between = region.nameAt(position).endsWith('s') ? /[|,; ]/ : /\|/;
+  const isId = (cell: string) => !between.test(cell) && (!isNumber(cell) || Number.isInteger(toNumber(cell)));
   const isFilled = region.valuesAt(position).length > 0.9 * region.rows.length;
   return isFilled && region.holdsOnly(position, isId) && !meaningOf(region.nameAt(position));
 }
@@ -88,6 +90,9 @@ function propose(
         region.holdsOnly(at, isRatingSized)
       );
     });
+    // Among several named columns, small numbers are no sign of ratings.
+    const isOneOfMany = rest.length > Object.keys(ids).length + 1;
+    if (region.header && isOneOfMany) ratings.length = 0;
     return ratings.length > 1 ? [] : { ...ids, rating: ratings[0], time: wants('time') ? time : undefined };
   });
 }

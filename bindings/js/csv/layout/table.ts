@@ -40,6 +40,16 @@ function recordsFor(user: string, value: unknown): unknown[] {
   return value.map((item: unknown) => (isRecord(item) ? { user, ...item } : { user, item }));
 }
 
+/** An order such as `{ customer, items: [...] }` is a record for each of its items. */
+function unnest(record: Record<string, unknown>): unknown[] | undefined {
+  for (const key in record) {
+    const items: unknown = record[key];
+    if (!Array.isArray(items) || !/^(line_?)?(item|product|sku)s?$/i.test(key)) continue;
+    const order = Object.fromEntries(Object.entries(record).filter(([other]) => other !== key));
+    return items.map((item: unknown) => ({ ...order, ...(isRecord(item) ? item : { item }) }));
+  }
+}
+
 const isRagged = (form?: Form) => form === 'baskets' || form === 'user-then-items';
 
 export const expectRatings = (options: ReadOptions): Expectation => ({
@@ -47,6 +57,7 @@ export const expectRatings = (options: ReadOptions): Expectation => ({
   isTypical: isRated,
   isRagged: isRagged(options.form),
   recordsFor,
+  unnest,
 });
 
 /** Short rows at the top, such as "Exported on,2024-01-31", may be notes or may be interactions. */
@@ -70,6 +81,15 @@ function refuseBlocks(sample: Row[]): void {
   if (!heading) return;
   const problem = `${showCells(heading)} looks like an id for all the rows below it. Write that id in each row.`;
   throw new Refusal(heading.line, problem);
+}
+
+/** Between spaces, the words of a comment would pass for names or ids. */
+function refuseComment({ top }: Region): void {
+  if (/^(#$|%)/.test(top.cells[0]))
+    throw new Refusal(
+      top.line,
+      `${show(top.cells.join(' '))} looks like a comment. Remove it, or its mark if it is a header.`,
+    );
 }
 
 /** Lines of many lengths, or of words where a list has numbers, are each one user's items. */
@@ -141,6 +161,7 @@ export function findTable(sheet: Sheet, options: ReadOptions): Table {
     if (side) return { form: 'grid', region, positions: { [side]: 0 }, fallbacks: [] };
   }
   const region = findRegion(sheet, options, expected);
+  if (sheet.separator === ' ') refuseComment(region);
   if (header === undefined) refuseDoubtfulHeader(region);
   if (!region.header) {
     refuseBlocks(sheet.sample);

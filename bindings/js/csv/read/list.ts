@@ -1,10 +1,11 @@
 import type { InteractionsBuilder } from '../../data/interactions.js';
 import { show } from '../../errors.js';
 import { IdReader, isBlankId } from '../cells/ids.js';
+import { Kinds } from '../cells/kinds.js';
 import { NumberReader } from '../cells/numbers.js';
 import { Placeholders } from '../cells/placeholders.js';
 import { TimeReader } from '../cells/times.js';
-import { takenBy } from '../layout/columns.js';
+import { candidatesFor, takenBy } from '../layout/columns.js';
 import { positionsLike, VISIT } from '../layout/names.js';
 import type { Table } from '../layout/table.js';
 import type { Fault } from '../refusal.js';
@@ -62,6 +63,9 @@ export function listReader({ separator }: Sheet, table: Table, options: ReadOpti
   const events = options.events && new Map(Object.entries(options.events));
   const { unrated } = options;
   const placeholders = new Placeholders();
+  const kinds = new Kinds();
+  const isUnweighed = region.header && !events && at.rating === width;
+  const [unweighed = width] = isUnweighed ? candidatesFor('event', region, takenBy(table)) : [];
 
   function read({ cells, line }: Row, builder: InteractionsBuilder): Fault | undefined {
     const factor = events?.get(cells[at.event]);
@@ -85,6 +89,7 @@ export function listReader({ separator }: Sheet, table: Table, options: ReadOpti
       if (!unrated) placeholders.see(rating, line);
       else if (unrated.includes(rating)) rating = undefined;
     }
+    kinds.see(cells[unweighed], line);
     builder.add(user, item, rating, factor === undefined ? weight : factor * (weight ?? 1), time);
   }
 
@@ -92,6 +97,7 @@ export function listReader({ separator }: Sheet, table: Table, options: ReadOpti
     ratings.checkMarks();
     weights.checkMarks();
     placeholders.check();
+    kinds.check();
     return !times.mustReread();
   }
 

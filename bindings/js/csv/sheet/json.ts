@@ -118,7 +118,14 @@ function documentRecords(text: string, expected: Expectation): unknown[] | undef
 /** JSON or JSON Lines as a table, with a column for each key. */
 export function* jsonSheet(text: string, expected: Expectation): Work<Sheet> {
   const records = documentRecords(text, expected);
-  const entries = () => (records ? documentEntries(records) : lineEntries(text));
+  function* entries(): Generator<Entry> {
+    for (const entry of records ? documentEntries(records) : lineEntries(text)) {
+      const [record, ...place] = entry;
+      const rows = isRecord(record) && expected.unnest?.(record);
+      if (rows) for (const row of rows) yield [row, ...place];
+      else yield entry;
+    }
+  }
   const keys = yield* keysOf(entries());
   const batches = () => batchesOf(entries(), keys);
   const sample = (yield* sampleOf(batches())).filter(({ cells }) => cells.length > 0);

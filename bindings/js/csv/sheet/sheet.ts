@@ -44,6 +44,8 @@ export interface Expectation {
   isRagged?: boolean;
   /** The records for one entry of a JSON object that is keyed by id. */
   recordsFor(id: string, value: unknown): unknown[];
+  /** The rows of a JSON record that stands for several. */
+  unnest?(record: Record<string, unknown>): unknown[] | undefined;
 }
 
 const SAMPLE_ROWS = 100;
