@@ -52,6 +52,12 @@ endif()
 target_compile_options(core PUBLIC -msimd128 -msse4.2 -fwasm-exceptions -Wno-version-check)
 target_compile_definitions(core PUBLIC NDEBUG)
 
+# These headers are most of the time that a file takes. With them precompiled, ccache could not share between clones.
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  target_precompile_headers(core PRIVATE <algorithm> <cmath> <coroutine> <functional> <map> <memory> <numeric> <optional>
+                            <span> <string> <variant> <vector> <Eigen/Core>)
+endif()
+
 if(LATENTREC_QUICK)
   target_compile_options(core PUBLIC -O2)
   target_link_options(core PUBLIC -O1 --profiling-funcs)

@@ -1,16 +1,15 @@
 import { Engine, type Module } from './engine/engine.js';
 import { invalid, isRecord, knownOptions } from './errors.js';
-import { crossValidating, tuning, type CrossValidation, type MetricName } from './measure/trials.js';
-import { importing, type Factors } from './model/from-factors.js';
-import { Model } from './model/model.js';
-import { opening, readSource } from './model/saving.js';
+import { crossValidating, tuning, type CrossValidation, type MetricName } from './train/trials.js';
+import { importing, type Factors } from './train/from-factors.js';
+import { Model } from './model.js';
+import { opening, type Opener } from './model/open.js';
+import { readSource, type ModelSource } from './model/source.js';
 import type { Search, TrainOptions } from './train/option-types.js';
-import { readPlan, readSignal } from './train/options.js';
+import { readPlan, readSignal, resolvedOptions } from './train/options.js';
 import { training } from './train/train.js';
 import type { Data, EvaluateOptions, Id, Metrics, Widened } from './types.js';
 import { inSlices, type Work } from './work.js';
-
-export type ModelSource = Uint8Array | ArrayBufferLike | Blob | Response;
 
 export type CrossValidateOptions = TrainOptions &
   EvaluateOptions & {
@@ -81,6 +80,14 @@ export interface Library<Host = unknown> {
   tune: Tune<Host>;
 }
 
+const OPENER: Opener = {
+  readOptions(options) {
+    const plan = readPlan(options);
+    return resolvedOptions(plan, plan.options);
+  },
+  migrate: (module, arrays, shape) => module.migrateFormat1(arrays, shape),
+};
+
 function refuseThreads(threads: unknown): undefined {
   if (threads !== undefined)
     throw new TypeError(
@@ -108,7 +115,7 @@ export function library<Host = unknown>(
     load: async (source, options) => {
       const file = await readSource(source);
       knownOptions('load', options, ['threads']);
-      return new Model(await run(options, (engine) => opening(engine, file)));
+      return new Model(await run(options, (engine) => opening(engine, file, OPENER)));
     },
     fromFactors: async (factors) => new Model(await run(factors, importing)),
     crossValidate: (data, options) => run(options, (engine, rest) => crossValidating(engine, data, rest)),

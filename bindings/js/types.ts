@@ -35,9 +35,11 @@ export type Data<User extends Id = Id, Item extends Id = Id> =
 /** The type of the ids that come back, without the literal types that inline data would give them. */
 export type Widened<Given extends Id> = Given extends string ? string : number;
 
+/** What one person did. A bare id is an entry with nothing but an item. */
+export type History = Iterable<Id | HistoryEntry>;
+
 /** A user's id, a visitor's history, or a visitor with attributes. */
-export type Who =
-  Id | Iterable<HistoryEntry> | { history?: Iterable<HistoryEntry>; attributes?: readonly string[] };
+export type Who = Id | History | { history?: History; attributes?: readonly string[] };
 
 export interface Filters<Candidate extends Id = Id> {
   /** How many results to return; 10 by default. */
@@ -125,8 +127,8 @@ export interface EvaluateOptions {
 export interface SplitOptions {
   /** The share of rows to hold out; 0.2 by default. */
   holdout?: number;
-  /** `'random'` rows (the default), the latest rows by `'time'`, or that share of each `'user'`'s rows. */
-  by?: 'random' | 'time' | 'user';
+  /** `'random'` rows (the default), the latest rows by `'time'`, that share of each `'user'`'s rows, or each user's `'last'` row. */
+  by?: 'random' | 'time' | 'user' | 'last';
   seed?: number;
 }
 

@@ -4,9 +4,9 @@
 #include <numeric>
 #include <tuple>
 
-#include "data/parallel.hpp"
-#include "data/sort.hpp"
-#include "data/sorter.hpp"
+#include "data/counting_sort.hpp"
+#include "data/events.hpp"
+#include "runtime/parallel.hpp"
 
 namespace latentrec {
 namespace {
@@ -27,7 +27,7 @@ Task countUnordered(const Rows& rows, double& count) {
 }
 
 // Sorts all but the keys: the other side's `ids`, and the values of `entries`.
-Task sortRows(const Sorter& sorter, std::vector<int>& ids, Entries& entries) {
+Task sortRows(const CountingSort& sorter, std::vector<int>& ids, Entries& entries) {
   co_await sorter.sort(ids);
   co_await sorter.sort(entries.ratings);
   co_await sorter.sort(entries.weights);
@@ -39,7 +39,7 @@ void sortFew(Rows& rows) {
   std::vector<int> order(rows.size());
   std::iota(order.begin(), order.end(), 0);
   const auto keyOf = [&](int at) { return std::tuple(given.users[at], given.indices[at], at); };
-  sortAll(order, [&](int a, int b) { return keyOf(a) < keyOf(b); });
+  std::ranges::sort(order, [&](int a, int b) { return keyOf(a) < keyOf(b); });
   for (size_t at = 0; at < rows.size(); ++at) {
     rows.users[at] = given.users[order[at]];
     rows.set(at, given.view()[order[at]]);
@@ -47,7 +47,7 @@ void sortFew(Rows& rows) {
 }
 
 Task sortByItem(Rows& rows, int items) {
-  Sorter sorter;
+  CountingSort sorter;
   co_await sorter.count(rows.indices, items);
   co_await sortRows(sorter, rows.users, rows);
   for (int item = 0; item < items; ++item) {
@@ -56,48 +56,27 @@ Task sortByItem(Rows& rows, int items) {
   }
 }
 
-// Leaves each pair once, in a matrix whose rows are sorted.
-Task mergeRepeats(Sparse& matrix) {
-  std::vector<uint32_t> starts{0};
-  co_await eachRow(matrix, [&](int row) {
-    const auto touched = matrix[row].touched();
-    uint32_t size = starts.back();
-    if (size == matrix.starts[row] && std::adjacent_find(touched.begin(), touched.end()) == touched.end()) {
-      return starts.push_back(matrix.starts[row + 1]);
-    }
-    for (int at = 0; at < matrix.count(row);) {
-      Entry entry = matrix[row][at];
-      for (++at; at < matrix.count(row) && touched[at] == entry.index; ++at) entry.absorb(matrix[row][at]);
-      if (entry.weight != 1) matrix.weights.resize(matrix.size(), 1);
-      matrix.set(size++, entry);
-    }
-    starts.push_back(size);
-  });
-  matrix.resizeLike(matrix, starts.back());
-  matrix.starts.swap(starts);
-}
-
 }  // namespace
 
-Task groupByUser(Rows rows, int users, int items, Sparse& grouped) {
+Task groupByUser(Rows rows, int users, int items, CsrMatrix& matrix, CsrMatrix* events) {
   double unordered = 0;
   co_await countUnordered(rows, unordered);
   // Counting costs a pass over the catalogue, which a visitor's few rows should not pay for.
   const bool isFew = rows.size() < std::min<size_t>(kEntriesPerPause, items / 16);
   if (unordered > 0 && isFew) sortFew(rows);
   if (unordered > 0 && !isFew) co_await sortByItem(rows, items);
-  Sorter sorter;
+  CountingSort sorter;
   co_await sorter.count(rows.users, users);
   if (unordered > 0 && !isFew) co_await sortRows(sorter, rows.indices, rows);
-  grouped.columns = items;
-  grouped.starts.swap(sorter.starts);
-  static_cast<Entries&>(grouped) = std::move(rows);
-  for (float& weight : grouped.weights) weight = std::isnan(weight) ? 1 : weight;
-  if (unordered > 0) co_await mergeRepeats(grouped);
+  matrix.columns = items;
+  matrix.starts.swap(sorter.starts);
+  static_cast<Entries&>(matrix) = std::move(rows);
+  for (float& weight : matrix.weights) weight = std::isnan(weight) ? 1 : weight;
+  if (unordered > 0) co_await mergeRepeats(matrix, events);
 }
 
-Task transpose(const Sparse& matrix, Sparse& transposed) {
-  Sorter sorter;
+Task transpose(const CsrMatrix& matrix, CsrMatrix& transposed) {
+  CountingSort sorter;
   co_await sorter.count(matrix.indices, matrix.columns);
   transposed.columns = matrix.rows();
   transposed.indices.resize(matrix.size());
@@ -105,8 +84,8 @@ Task transpose(const Sparse& matrix, Sparse& transposed) {
   transposed.weights.resize(matrix.weights.size());
   co_await sorter.place([&](size_t first, std::span<const uint32_t> places) {
     const Row given = matrix.view(first, first + places.size());
-    if (given.ratings != nullptr) Sorter::moveTo(places, given.ratings, transposed.ratings.data());
-    if (given.weights != nullptr) Sorter::moveTo(places, given.weights, transposed.weights.data());
+    if (given.ratings != nullptr) CountingSort::moveTo(places, given.ratings, transposed.ratings.data());
+    if (given.weights != nullptr) CountingSort::moveTo(places, given.weights, transposed.weights.data());
     int* const rows = transposed.indices.data();
     for (int row = runAt(matrix.starts, first); !places.empty(); ++row) {
       const auto own = places.first(std::min<size_t>(matrix.starts[row + 1] - first, places.size()));
@@ -118,8 +97,8 @@ Task transpose(const Sparse& matrix, Sparse& transposed) {
   transposed.starts.swap(sorter.starts);
 }
 
-Task countColumns(const Sparse& matrix, std::vector<int>& counts) {
-  Sorter sorter;
+Task countColumns(const CsrMatrix& matrix, std::vector<int>& counts) {
+  CountingSort sorter;
   co_await sorter.count(matrix.indices, matrix.columns);
   counts.resize(matrix.columns);
   for (int column = 0; column < matrix.columns; ++column)

@@ -3,17 +3,17 @@
 namespace latentrec {
 
 [[gnu::noinline]] float sumOf(const float* values, int count) {
-  Lanes sums{};
+  Packet sums{};
   eachFour(count, [&](int /*first*/, auto read) { sums += read(values, 0); });
   return total(sums)[0];
 }
 
-[[gnu::noinline]] float dot(const float* a, const float* b, int lanes) {
-  return total(sumOfLanes(lanes, [&](int lane) { return load(a, lane) * load(b, lane); }))[0];
+[[gnu::noinline]] float dot(const float* a, const float* b, int packets) {
+  return total(sumOfPackets(packets, [&](int packet) { return load(a, packet) * load(b, packet); }))[0];
 }
 
-[[gnu::noinline]] void blend(float* y, float keep, const float* x, float step, int lanes) {
-  eachLane(lanes, [&](int lane, int) { store(y, lane, keep * load(y, lane) + step * load(x, lane)); });
+[[gnu::noinline]] void axpby(float* y, float b, const float* x, float a, int packets) {
+  eachPacket(packets, [&](int packet, int) { store(y, packet, b * load(y, packet) + a * load(x, packet)); });
 }
 
 }  // namespace latentrec

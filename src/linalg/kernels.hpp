@@ -6,54 +6,55 @@
 #include <type_traits>
 #include <utility>
 
-// Operations on rows of floats that are padded with zeros to a whole number of 128-bit vectors.
-// `lanes` is that number: an int, or the compile-time constant that `withLanes` supplies.
+// Operations on rows of floats that are padded with zeros to a whole number of packets. A packet, as in
+// Eigen, is the four values of one 128-bit SIMD register. `packets` is a row's number of them: an int, or the
+// compile-time constant that `withPackets` supplies.
 
 namespace latentrec {
 
-using Lanes = float __attribute__((vector_size(16)));
-using Integers = int32_t __attribute__((vector_size(16)));
-using Doubles = double __attribute__((vector_size(32)));
-constexpr int kLaneWidth = 4;
+using Packet = float __attribute__((vector_size(16)));
+using IntPacket = int32_t __attribute__((vector_size(16)));
+using DoublePacket = double __attribute__((vector_size(32)));
+constexpr int kPacketSize = 4;
 
-constexpr int lanesFor(int width) { return (width + kLaneWidth - 1) / kLaneWidth; }
-constexpr int padded(int width) { return lanesFor(width) * kLaneWidth; }
+constexpr int packetsFor(int width) { return (width + kPacketSize - 1) / kPacketSize; }
+constexpr int padded(int width) { return packetsFor(width) * kPacketSize; }
 
-inline Lanes load(const float* row, int lane = 0) {
-  Lanes value;
-  std::memcpy(&value, row + kLaneWidth * lane, sizeof value);
+inline Packet load(const float* row, int packet = 0) {
+  Packet value;
+  std::memcpy(&value, row + kPacketSize * packet, sizeof value);
   return value;
 }
 
-inline void store(float* row, int lane, Lanes value) {
-  std::memcpy(row + kLaneWidth * lane, &value, sizeof value);
+inline void store(float* row, int packet, Packet value) {
+  std::memcpy(row + kPacketSize * packet, &value, sizeof value);
 }
 
-inline Lanes splat(float value) { return Lanes{value, value, value, value}; }
+inline Packet splat(float value) { return Packet{value, value, value, value}; }
 
 // The first `count` of `values`, at least one, followed by `absent` if they are fewer than four.
-[[gnu::always_inline]] inline Lanes loadUpTo(const float* values, int count, float absent) {
-  if (count >= kLaneWidth) return load(values);
-  return Lanes{values[0], count > 1 ? values[1] : absent, count > 2 ? values[2] : absent, absent};
+[[gnu::always_inline]] inline Packet loadUpTo(const float* values, int count, float absent) {
+  if (count >= kPacketSize) return load(values);
+  return Packet{values[0], count > 1 ? values[1] : absent, count > 2 ? values[2] : absent, absent};
 }
 
 // The sum of the four elements, in each of them.
-inline Lanes total(Lanes value) {
+inline Packet total(Packet value) {
   value += __builtin_shufflevector(value, value, 2, 3, 0, 1);
   return value + __builtin_shufflevector(value, value, 1, 0, 3, 2);
 }
 
 // The sums of neighbouring elements: two from `a`, then two from `b`.
-inline Lanes pairSums(Lanes a, Lanes b) {
+inline Packet pairSums(Packet a, Packet b) {
   return __builtin_shufflevector(a, b, 0, 2, 4, 6) + __builtin_shufflevector(a, b, 1, 3, 5, 7);
 }
 
 // Which elements are not NaN.
 // NOLINTNEXTLINE(misc-redundant-expression): only NaN differs from itself.
-inline Integers isGiven(Lanes values) { return values == values; }
+inline IntPacket isGiven(Packet values) { return values == values; }
 
 // Whether a comparison held for any element.
-inline bool isAny(Integers outcomes) {
+inline bool isAny(IntPacket outcomes) {
 #ifdef __wasm_simd128__
   return __builtin_wasm_any_true_v128(std::bit_cast<signed char __attribute__((vector_size(16)))>(outcomes));
 #else
@@ -62,69 +63,69 @@ inline bool isAny(Integers outcomes) {
 }
 
 // Where `a` is NaN, so is the result.
-inline Lanes least(Lanes a, Lanes b) { return b < a ? b : a; }
-inline Lanes greatest(Lanes a, Lanes b) { return a < b ? b : a; }
+inline Packet least(Packet a, Packet b) { return b < a ? b : a; }
+inline Packet greatest(Packet a, Packet b) { return a < b ? b : a; }
 
 template <int kCount>
 using Fixed = std::integral_constant<int, kCount>;
 
-// As many vectors as stay in registers while a loop adds to them.
-constexpr int kPanelLanes = 8;
+// As many packets as stay in registers while a loop adds to them.
+constexpr int kPanelPackets = 8;
 
-// Calls `kernel` with `lanes`, from 1 to kPanelLanes, as a compile-time constant.
-template <int kCount = kPanelLanes, class Kernel>
-inline void withFixedLanes(int lanes, Kernel&& kernel) {
+// Calls `kernel` with `packets`, from 1 to kPanelPackets, as a compile-time constant.
+template <int kCount = kPanelPackets, class Kernel>
+inline void withFixedPackets(int packets, Kernel&& kernel) {
   if constexpr (kCount > 1) {
-    if (lanes < kCount) return withFixedLanes<kCount - 1>(lanes, kernel);
+    if (packets < kCount) return withFixedPackets<kCount - 1>(packets, kernel);
   }
   kernel(Fixed<kCount>{});
 }
 
-// Calls `kernel` with `lanes`: as a constant for short rows, where a loop would cost as much as its body.
+// Calls `kernel` with `packets`: as a constant for short rows, where a loop would cost as much as its body.
 template <class Kernel>
-inline void withLanes(int lanes, Kernel&& kernel) {
-  if (lanes >= 1 && lanes <= kPanelLanes) return withFixedLanes(lanes, kernel);
-  kernel(lanes);
+inline void withPackets(int packets, Kernel&& kernel) {
+  if (packets >= 1 && packets <= kPanelPackets) return withFixedPackets(packets, kernel);
+  kernel(packets);
 }
 
-// Calls `visit(lane, slot)` for each lane, four to a turn of the loop. `slot` is below 4 and always a
+// Calls `visit(packet, slot)` for each packet, four to a turn of the loop. `slot` is below 4 and always a
 // constant.
 template <class Count, class Visit>
-[[gnu::always_inline]] inline void eachLane(Count lanes, Visit visit) {
-  int lane = 0;
-  for (; lane + 4 <= lanes; lane += 4) {
-    visit(lane, 0);
-    visit(lane + 1, 1);
-    visit(lane + 2, 2);
-    visit(lane + 3, 3);
+[[gnu::always_inline]] inline void eachPacket(Count packets, Visit visit) {
+  int packet = 0;
+  for (; packet + 4 <= packets; packet += 4) {
+    visit(packet, 0);
+    visit(packet + 1, 1);
+    visit(packet + 2, 2);
+    visit(packet + 3, 3);
   }
-  if (lane < lanes) visit(lane, 0);
-  if (lane + 1 < lanes) visit(lane + 1, 1);
-  if (lane + 2 < lanes) visit(lane + 2, 2);
+  if (packet < packets) visit(packet, 0);
+  if (packet + 1 < packets) visit(packet + 1, 1);
+  if (packet + 2 < packets) visit(packet + 2, 2);
 }
 
-// Calls `visit(lane)` for each lane, of which there is at least one, and for most rows with no loop. Each
+// Calls `visit(packet)` for each packet, of which there is at least one, and for most rows with no loop. Each
 // address is then a row's start plus a constant, which costs nothing; in a loop WebAssembly has to work each
 // one out.
 template <class Visit>
-[[gnu::always_inline]] inline void eachLaneUnrolled(int lanes, Visit visit) {
+[[gnu::always_inline]] inline void eachPacketUnrolled(int packets, Visit visit) {
   constexpr int kUnrolled = 32;
-  const bool hasMore = [&]<int... kLane>(std::integer_sequence<int, kLane...>)
+  const bool hasMore = [&]<int... kPacket>(std::integer_sequence<int, kPacket...>)
       __attribute__((always_inline)) {
-    return ((visit(kLane), kLane + 1 < lanes) && ...);
+    return ((visit(kPacket), kPacket + 1 < packets) && ...);
   }
   (std::make_integer_sequence<int, kUnrolled>());
   if (!hasMore) return;
 #pragma GCC unroll 1
-  for (int lane = kUnrolled; lane < lanes; ++lane) visit(lane);
+  for (int packet = kUnrolled; packet < packets; ++packet) visit(packet);
 }
 
-// The sum of `term(lane)` over the lanes, element by element.
+// The sum of `term(packet)` over the packets, element by element.
 template <class Count, class Term>
-[[gnu::always_inline]] inline Lanes sumOfLanes(Count lanes, Term term) {
+[[gnu::always_inline]] inline Packet sumOfPackets(Count packets, Term term) {
   // Adding to -0 is exact, so the compiler drops the first addition.
-  Lanes sums[4] = {splat(-0.0F), splat(-0.0F), splat(-0.0F), splat(-0.0F)};
-  eachLane(lanes, [&](int lane, int slot) { sums[slot] += term(lane); });
+  Packet sums[4] = {splat(-0.0F), splat(-0.0F), splat(-0.0F), splat(-0.0F)};
+  eachPacket(packets, [&](int packet, int slot) { sums[slot] += term(packet); });
   return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
@@ -133,30 +134,32 @@ template <class Count, class Term>
 template <class Visit>
 [[gnu::always_inline]] inline void eachFour(int count, Visit visit) {
 #pragma GCC unroll 1
-  for (int first = 0; first < count; first += kLaneWidth) {
+  for (int first = 0; first < count; first += kPacketSize) {
     visit(first, [=](const float* column, float absent) {
       return column == nullptr ? splat(absent) : loadUpTo(column + first, count - first, absent);
     });
   }
 }
 
-// The dot products of `vector` with four rows, of at least one lane.
-[[gnu::always_inline]] inline Lanes dotFour(const float* vector, const float* const* rows, int lanes) {
-  Lanes sums[kLaneWidth] = {splat(-0.0F), splat(-0.0F), splat(-0.0F), splat(-0.0F)};
-  eachLaneUnrolled(
-      lanes, [&](int lane) __attribute__((always_inline)) {
-        for (int row = 0; row < kLaneWidth; ++row) sums[row] += load(vector, lane) * load(rows[row], lane);
+// The dot products of `vector` with four rows, of at least one packet.
+[[gnu::always_inline]] inline Packet dotFour(const float* vector, const float* const* rows, int packets) {
+  Packet sums[kPacketSize] = {splat(-0.0F), splat(-0.0F), splat(-0.0F), splat(-0.0F)};
+  eachPacketUnrolled(
+      packets, [&](int packet) __attribute__((always_inline)) {
+        for (int row = 0; row < kPacketSize; ++row)
+          sums[row] += load(vector, packet) * load(rows[row], packet);
       });
   return pairSums(pairSums(sums[0], sums[1]), pairSums(sums[2], sums[3]));
 }
 
 float sumOf(const float* values, int count);
 
-float dot(const float* a, const float* b, int lanes);
+float dot(const float* a, const float* b, int packets);
 
-// y ← keep y + step x.
-void blend(float* y, float keep, const float* x, float step, int lanes);
+// y ← b y + a x.
+void axpby(float* y, float b, const float* x, float a, int packets);
 
-inline void addScaled(float* y, const float* x, float step, int lanes) { blend(y, 1, x, step, lanes); }
+// y ← y + a x.
+inline void axpy(float* y, const float* x, float a, int packets) { axpby(y, 1, x, a, packets); }
 
 }  // namespace latentrec

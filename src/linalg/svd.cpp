@@ -5,7 +5,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "data/parallel.hpp"
+#include "runtime/parallel.hpp"
 
 namespace latentrec {
 namespace {
@@ -17,10 +17,10 @@ constexpr double kSmallestValue = 1e-3;
 // smallest pivot, which is near 1 for columns that were nearly orthogonal. The diagonal is raised by more
 // than the matrix's rounding error (Fukaya et al., 2020), so dependent columns come out short instead of
 // blowing up.
-double inverseRoot(Matrix& gram) {
+double inverseRoot(Eigen::MatrixXd& gram) {
   constexpr double kShift = 2e-5;
   const Eigen::Index size = gram.rows();
-  Matrix triangle = Matrix::Zero(size, size);
+  Eigen::MatrixXd triangle = Eigen::MatrixXd::Zero(size, size);
   double smallest = 1;
   for (Eigen::Index column = 0; column < size; ++column) {
     const double squaredNorm = gram(column, column);
@@ -41,56 +41,37 @@ double inverseRoot(Matrix& gram) {
 }
 
 // Cholesky QR, repeated while the columns are too close to dependent for one round to be accurate.
-Task orthonormalize(Table& basis, double smallestPivot) {
+Task orthonormalize(DenseMatrix& basis, double smallestPivot) {
   constexpr int kMostRounds = 4;
-  Matrix gram;
+  Eigen::MatrixXd gram;
   for (int round = 0; round < kMostRounds; ++round) {
     co_await crossProducts(basis, basis, gram);
     const double pivot = inverseRoot(gram);
-    co_await transform(basis, toTable(gram));
+    co_await transform(basis, toDense(gram));
     if (pivot >= smallestPivot) break;
   }
 }
 
 }  // namespace
 
-Task Operator::apply(bool transposed, const Table& table, Table& out) const {
-  const Sparse& sparse = transposed ? byColumn : byRow;
+Task Operator::apply(bool transposed, const DenseMatrix& table, DenseMatrix& out) const {
+  const CsrMatrix& sparse = transposed ? byColumn : byRow;
   co_await multiply(sparse, sparse.ratings.data(), table, out);
   if (rowTerms.empty()) co_return;
-  Matrix inner;
+  Eigen::MatrixXd inner;
   co_await crossProducts(transposed ? rowTerms : columnTerms, table, inner);
-  const Table small = toTable(inner);
-  const Table& outer = transposed ? columnTerms : rowTerms;
+  const DenseMatrix small = toDense(inner);
+  const DenseMatrix& outer = transposed ? columnTerms : rowTerms;
   co_await parallelFor(Ranges(out.rows(), 2000 + 4 * out.stride()), [&](int begin, int end) {
     for (int row = begin; row < end; ++row) addRows(out[row], small, nullptr, outer[row], outer.width());
   });
 }
 
-Eigen::VectorXd diagonalize(Matrix& symmetric) {
+Eigen::VectorXd diagonalize(Eigen::MatrixXd& symmetric) {
   if (symmetric.size() == 0) return {};
-  // This is SelfAdjointEigenSolver::compute with the reflections applied one at a time. Eigen's blocked way
-  // of applying them would be a tenth of the download.
-  const Eigen::Index size = symmetric.rows();
-  const double scale = std::max(symmetric.diagonal().cwiseAbs().maxCoeff(), 1e-300);
-  symmetric /= scale;
-  const Eigen::Tridiagonalization<Matrix> reduced(symmetric);
-  const Matrix& packed = reduced.packedMatrix();
-  Eigen::SelfAdjointEigenSolver<Matrix> solver;
-  solver.computeFromTridiagonal(packed.diagonal(), packed.diagonal(-1));
-  const Eigen::VectorXd coefficients = reduced.householderCoefficients();
-  for (Eigen::Index column = 0; column < size; ++column) {
-    auto vector = symmetric.col(column);
-    vector = solver.eigenvectors().col(size - 1 - column);
-    for (Eigen::Index step = size - 2; step >= 0; --step) {
-      const auto reflector = packed.col(step).tail(size - step - 2);
-      const double overlap =
-          coefficients[step] * (vector[step + 1] + reflector.dot(vector.tail(reflector.size())));
-      vector[step + 1] -= overlap;
-      vector.tail(reflector.size()) -= overlap * reflector;
-    }
-  }
-  return scale * solver.eigenvalues().reverse();
+  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(symmetric);
+  symmetric = solver.eigenvectors().rowwise().reverse();
+  return solver.eigenvalues().reverse();
 }
 
 Task truncatedSvd(const Operator& matrix, int rank, int passes, Random& random, TruncatedSvd& result,
@@ -98,7 +79,7 @@ Task truncatedSvd(const Operator& matrix, int rank, int passes, Random& random, 
   // The basis lives on the shorter side, where keeping it orthonormal costs least.
   const bool spansRows = matrix.byRow.rows() < matrix.byColumn.rows();
   const int size = std::min(matrix.byRow.rows(), matrix.byColumn.rows());
-  Table basis(size, std::min(padded(rank + std::max(8, rank / 4)), size));
+  DenseMatrix basis(size, std::min(padded(rank + std::max(8, rank / 4)), size));
   const bool isComplete = basis.width() == size;
   const uint64_t seed = random.next();
   co_await parallelFor(Ranges(size, 16 * basis.width()), [&](int begin, int end) {
@@ -111,25 +92,26 @@ Task truncatedSvd(const Operator& matrix, int rank, int passes, Random& random, 
     }
   });
 
-  Table image;
-  Table next;
+  DenseMatrix image;
+  DenseMatrix next;
   for (int pass = 1; pass <= passes && !isComplete; ++pass) {
     co_await matrix.apply(spansRows, basis, image);
     co_await matrix.apply(!spansRows, image, next);
-    // Taking off half of the smallest eigenvalue in view centres the unwanted part of the spectrum on zero.
+    // basis ← (Aᵀ A − shift) basis. The unwanted eigenvalues lie between 0 and the smallest Rayleigh
+    // quotient, so a shift of half of that makes them shrink fastest.
     const Vector quotients = columnDots(basis, next);
     const auto [smallest, largest] = std::minmax_element(quotients.begin(), quotients.end());
     const float unit = *largest > 0 ? 1 / *largest : 1;
     const float shift = pass == 1 ? 0 : *smallest / 2;
-    for (int row = 0; row < size; ++row) blend(basis[row], -shift * unit, next[row], unit, basis.lanes());
+    for (int row = 0; row < size; ++row) axpby(basis[row], -shift * unit, next[row], unit, basis.packets());
     co_await orthonormalize(basis, pass == passes ? 0.1 : 1e-3);
     double energy = 0;
     for (int column = 0; column < std::min(rank, basis.width()); ++column) energy += quotients[column];
     if (pass < passes) co_await afterPass(pass, energy);
   }
-  next = Table();
+  next = DenseMatrix();
 
-  Matrix rotation;
+  Eigen::MatrixXd rotation;
   co_await matrix.apply(spansRows, basis, image);
   co_await crossProducts(image, image, rotation);
   co_await Pause{};
@@ -144,8 +126,8 @@ Task truncatedSvd(const Operator& matrix, int rank, int passes, Random& random, 
     if (spansRows) rotation.col(kept) /= std::sqrt(squares[kept]);
   }
   result.vectors = std::move(spansRows ? image : basis);
-  image = basis = Table();
-  co_await transform(result.vectors, toTable(rotation).withWidth(static_cast<int>(result.values.size())));
+  image = basis = DenseMatrix();
+  co_await transform(result.vectors, toDense(rotation).withWidth(static_cast<int>(result.values.size())));
 }
 
 }  // namespace latentrec

@@ -4,9 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <type_traits>
-
-#include "model/checks.hpp"
+#include <stdexcept>
 
 namespace latentrec {
 namespace {
@@ -14,265 +12,229 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 template <class Element>
-constexpr const char* kTypeName = std::is_same_v<Element, int8_t>  ? "int8"
-                                  : std::is_integral_v<Element>    ? "int32"
-                                  : std::is_same_v<Element, float> ? "float32"
-                                                                   : "float64";
+constexpr const char* kTypeName = std::is_same_v<Element, int8_t>     ? "int8"
+                                  : std::is_same_v<Element, uint8_t>  ? "uint8"
+                                  : std::is_same_v<Element, uint16_t> ? "uint16"
+                                  : std::is_same_v<Element, int>      ? "int32"
+                                  : std::is_same_v<Element, float>    ? "float32"
+                                                                      : "float64";
 
-// Moves each part of a model to or from its array, so that the list of parts is written once.
-// Nothing passed to it is changed while saving.
-class Archive {
- public:
-  std::vector<Array> arrays;
-  bool isLoading = false;
-  bool isSmall = false;
-  std::string prefix;
+// About what a further array adds to the header.
+constexpr size_t kBytesPerArray = 100;
 
-  // An empty array is left out of the file. Returns the number of columns.
-  template <class Element>
-  int list(const char* name, std::vector<Element>& values, int columns = 1) {
-    if (!isLoading) {
-      add(name, kTypeName<Element>, columns, values.data(), values.size() * sizeof(Element));
-      return columns;
-    }
-    const Array array = take(name, kTypeName<Element>, sizeof(Element));
-    values.resize(array.bytes.size() / sizeof(Element));
-    if (!values.empty()) std::memcpy(values.data(), array.bytes.data(), array.bytes.size());
-    return array.columns;
-  }
-
-  // Single values of every kind are stored as one double each.
-  template <class Value>
-  void number(const char* name, Value& value) {
-    double most = std::is_same_v<Value, bool> ? 1 : std::is_integral_v<Value> ? 1e9 : 1e38;
-    if constexpr (std::is_enum_v<Value>) most = static_cast<double>(Value::last);
-    const double least = std::is_enum_v<Value> || std::is_same_v<Value, bool> ? 0 : -most;
-    const double result = ranged(name, static_cast<double>(value), least, most);
-    if (isLoading) value = static_cast<Value>(result);
-  }
-
-  // `rows` is how many the table must have, or -1 for any number.
-  void table(const char* name, Table& table, int rows, bool mayRound) {
-    const std::string scalesName = std::string(name) + ".scales";
-    Vector values;
-    Vector scales;
-    std::vector<int8_t> rounded;
-    if (!isLoading) {
-      for (int row = 0; row < table.rows(); ++row)
-        values.insert(values.end(), table[row], table[row] + table.width());
-      if (isSmall && mayRound && !values.empty()) round(values, table.width(), rounded, scales);
-    }
-    list(scalesName.c_str(), scales);
-    const int width = scales.empty() ? list(name, values, table.width()) : list(name, rounded, table.width());
-    if (!isLoading) return;
-    require(rounded.size() == uint64_t{scales.size()} * width, name);
-    for (size_t at = 0; at < rounded.size(); ++at)
-      values.push_back(static_cast<float>(rounded[at]) * scales[at / width]);
-    require(values.empty() || rows < 0 || values.size() == static_cast<uint64_t>(rows) * width, name);
-    table =
-        values.empty() ? Table(std::max(rows, 0), 0) : Table(static_cast<int>(values.size() / width), width);
-    for (int row = 0; row < table.rows() && !values.empty(); ++row)
-      table.assign(row, &values[static_cast<size_t>(row) * width]);
-  }
-
-  // Runs `visit` with `name` in front of the names.
-  template <class Visit>
-  void group(const char* name, Visit visit) {
-    const size_t length = prefix.size();
-    prefix.append(name).append(".");
-    visit();
-    prefix.resize(length);
-  }
-
- private:
-  void add(const char* name, const char* type, int columns, const void* data, size_t size) {
-    const auto* bytes = static_cast<const uint8_t*>(data);
-    if (size > 0) arrays.push_back({type, prefix + name, columns, {bytes, bytes + size}});
-  }
-
-  Array take(const char* name, const char* type, size_t elementSize) {
-    const std::string wanted = prefix + name;
-    const auto found =
-        std::find_if(arrays.begin(), arrays.end(), [&](const Array& array) { return array.name == wanted; });
-    if (found == arrays.end()) return {};
-    require(found->type == type && found->columns >= 1 &&
-                found->bytes.size() % (uint64_t{elementSize} * found->columns) == 0,
-            name);
-    return std::exchange(*found, {});
-  }
-
-  // Zero is left out of the file.
-  double ranged(const char* name, double value, double least, double most) {
-    std::vector<double> values(value != 0 ? 1 : 0, value);
-    list(name, values);
-    require(values.empty() || (values.size() == 1 && values[0] >= least && values[0] <= most), name);
-    return values.empty() ? 0 : values[0];
-  }
-
-  static void round(const Vector& values, int width, std::vector<int8_t>& rounded, Vector& scales) {
-    for (size_t start = 0; start < values.size(); start += width) {
-      float largest = 1e-30F;
-      for (size_t at = start; at < start + width; ++at) largest = std::max(largest, std::abs(values[at]));
-      scales.push_back(largest / INT8_MAX);
-      for (size_t at = start; at < start + width; ++at)
-        rounded.push_back(static_cast<int8_t>(std::rint(values[at] / scales.back())));
-    }
-  }
-};
-
-void visit(Archive& archive, Rule& rule) {
-  archive.number("kind", rule.kind);
-  archive.number("isBiased", rule.isBiased);
-  archive.number("isNonNegative", rule.isNonNegative);
-  archive.number("huberThreshold", rule.huberThreshold);
-  archive.number("noise", rule.noise);
-  archive.number("lenience", rule.lenience);
-  archive.number("length", rule.length);
-  archive.list("penalty", rule.penalty);
-  archive.list("penaltyPerEntry", rule.penaltyPerEntry);
-  archive.list("centre", rule.centre);
-  archive.list("slope", rule.slope);
-  archive.list("gain", rule.gain);
-  archive.number("leastCount", rule.leastCount);
-  archive.number("mostCount", rule.mostCount);
-  archive.list("padding", rule.padding);
-  archive.table("attributes", rule.attributes, -1, false);
-  archive.table("emptyRow", rule.emptyRow, -1, false);
-  archive.table("gram", rule.gram, -1, false);
+bool isZero(const uint8_t* value, size_t size) {
+  return std::all_of(value, value + size, [](uint8_t byte) { return byte == 0; });
 }
 
-void visit(Archive& archive, Side& side, int factors, bool withRows) {
-  archive.group("rule", [&] { visit(archive, side.rule); });
-  if (!withRows) return;
-  archive.list("biases", side.biases);
-  archive.list("counts", side.counts);
-  const int rows = static_cast<int>(side.biases.size());
-  if (side.rule.kind == Rule::Kind::filled || side.rule.kind == Rule::Kind::spectral) {
-    archive.list("constants", side.constants);
-  } else if (archive.isLoading) {
-    side.constants.resize(rows);
+// Leaves the zeros out of `bytes`, whose values are `size` long, if that makes a smaller file. Returns a mask
+// with a bit for each value, set where it was kept, and then one more set bit to mark the end.
+std::vector<uint8_t> dropZeros(std::vector<uint8_t>& bytes, size_t size) {
+  const size_t count = bytes.size() / size;
+  size_t zeros = 0;
+  for (size_t at = 0; at < count; ++at) zeros += isZero(&bytes[at * size], size) ? 1 : 0;
+  if (zeros * size < 2 * (count / 8 + kBytesPerArray)) return {};
+  std::vector<uint8_t> mask(count / 8 + 1);
+  size_t kept = 0;
+  for (size_t at = 0; at <= count; ++at) {
+    if (at < count && isZero(&bytes[at * size], size)) continue;
+    mask[at / 8] |= 1 << at % 8;
+    if (at < count) std::memmove(&bytes[size * kept++], &bytes[size * at], size);
   }
-  archive.table("vectors", side.vectors, rows, true);
-  archive.table("footprints", side.footprints, rows, true);
-  if (archive.isLoading && rows == 0) side.vectors = Table(0, factors);
+  bytes.resize(size * kept);
+  return mask;
 }
 
-void visit(Archive& archive, Strength& strength) {
-  archive.list("ofRating.inputs", strength.ofRating.inputs);
-  archive.list("ofRating.outputs", strength.ofRating.outputs);
-  archive.list("ofWeight.inputs", strength.ofWeight.inputs);
-  archive.list("ofWeight.outputs", strength.ofWeight.outputs);
-  archive.number("isWeighted", strength.isWeighted);
-  archive.number("alpha", strength.alpha);
-  archive.number("epsilon", strength.epsilon);
-}
-
-void visit(Archive& archive, Calendar& calendar, int items) {
-  archive.number("firstDay", calendar.firstDay);
-  archive.number("lastDay", calendar.lastDay);
-  archive.number("drift", calendar.drift);
-  archive.number("factorsDrift", calendar.factorsDrift);
-  archive.number("daily", calendar.daily);
-  archive.number("driftUnit", calendar.driftUnit);
-  archive.number("driftPenalty", calendar.driftPenalty);
-  archive.number("dayPenalty", calendar.dayPenalty);
-  archive.table("binBiases", calendar.binBiases, items, true);
-}
-
-void visit(Archive& archive, std::vector<Vector>& timeTerms) {
-  std::vector<int> sizes;
-  Vector values;
-  for (const Vector& terms : timeTerms) {
-    sizes.push_back(static_cast<int>(terms.size()));
-    values.insert(values.end(), terms.begin(), terms.end());
+// The reverse of `dropZeros`. Returns whether the mask fits the values.
+bool restoreZeros(std::vector<uint8_t>& bytes, size_t size, const std::vector<uint8_t>& mask) {
+  uint64_t set = 0;
+  for (const uint8_t bits : mask) set += std::popcount(bits);
+  if (mask.back() == 0 || (set - 1) * size != bytes.size()) return false;
+  const uint64_t count = 8 * uint64_t{mask.size()} - std::countl_zero(mask.back()) - 1;
+  if (count * size > bytes.max_size()) throw std::bad_alloc();
+  std::vector<uint8_t> whole(count * size);
+  for (size_t at = 0, kept = 0; at < count; ++at) {
+    if ((mask[at / 8] >> at % 8 & 1) != 0) std::memcpy(&whole[size * at], &bytes[size * kept++], size);
   }
-  archive.list("timeTerms.sizes", sizes);
-  archive.list("timeTerms.values", values);
-  if (!archive.isLoading) return;
-  auto next = values.begin();
-  for (const int size : sizes) {
-    require(size >= 0 && size <= values.end() - next, "timeTerms");
-    timeTerms.emplace_back(next, next + size);
-    next += size;
+  bytes.swap(whole);
+  return true;
+}
+
+// Each row becomes whole multiples of its own scale.
+void quantize(const DenseMatrix& matrix, std::vector<int8_t>& rounded, Vector& scales) {
+  for (int row = 0; row < matrix.rows(); ++row) {
+    const std::span values(matrix[row], matrix.width());
+    float largest = 1e-30F;
+    for (const float value : values) largest = std::max(largest, std::abs(value));
+    scales.push_back(largest / INT8_MAX);
+    for (const float value : values) rounded.push_back(static_cast<int8_t>(std::rint(value / scales.back())));
   }
-}
-
-void visit(Archive& archive, Scorer& scorer, bool withUsers) {
-  archive.number("mean", scorer.mean);
-  archive.number("link.shape", scorer.link.shape);
-  archive.number("link.low", scorer.link.low);
-  archive.number("link.high", scorer.link.high);
-  archive.number("link.intercept", scorer.link.intercept);
-  archive.number("link.trust", scorer.link.trust);
-  archive.number("link.cap", scorer.link.cap);
-  archive.list("singularValues", scorer.singularValues);
-  archive.number("noveltyExponent", scorer.noveltyExponent);
-  archive.number("noveltyPenalty", scorer.noveltyPenalty);
-  archive.group("items", [&] { visit(archive, scorer.items, 0, true); });
-  archive.group("users", [&] { visit(archive, scorer.users, scorer.factors(), withUsers); });
-  archive.group("strength", [&] { visit(archive, scorer.strength); });
-  archive.group("calendar", [&] { visit(archive, scorer.calendar, scorer.items.rows()); });
-  if (withUsers) visit(archive, scorer.timeTerms);
-}
-
-void visit(Archive& archive, const char* name, RowStore& store, int rows, int columns) {
-  const auto matrix = archive.isLoading ? std::make_shared<Sparse>() : store.flattened(rows, columns);
-  archive.group(name, [&] {
-    archive.list("indices", matrix->indices);
-    if (matrix->indices.empty()) return;
-    archive.list("starts", matrix->starts);
-    archive.list("ratings", matrix->ratings);
-    archive.list("weights", matrix->weights);
-    archive.list("times", matrix->times);
-  });
-  if (!archive.isLoading) return;
-  matrix->columns = columns;
-  require(matrix->indices.empty() || (matrix->rows() == rows && matrix->isValid() && hasSoundValues(*matrix)),
-          name);
-  store = RowStore(matrix);
-}
-
-void visit(Archive& archive, Model& model, bool withUsers) {
-  bool hasRater = model.scorers.size() == 2;
-  archive.number("hasRater", hasRater);
-  archive.number("predicts", model.predicts);
-  archive.number("meanRating", model.meanRating);
-  if (archive.isLoading) model.scorers.resize(hasRater ? 2 : 1);
-  archive.group("ranker", [&] { visit(archive, model.scorers.front(), withUsers); });
-  if (hasRater) archive.group("rater", [&] { visit(archive, model.scorers.back(), withUsers); });
-
-  const int itemAttributes = model.rater().items.rule.attributes.rows();
-  if (itemAttributes > 0)
-    visit(archive, "itemAttributes", model.itemAttributes, model.itemCount(), itemAttributes);
-  // Without its raters, a late item can only keep what it has learned by counting as trained.
-  std::vector<int> lateItems;
-  std::copy_if(model.lateItems.begin(), model.lateItems.end(), std::back_inserter(lateItems),
-               [&](int item) { return withUsers || model.ranker().items.counts[item] == 0; });
-  archive.list("lateItems", archive.isLoading ? model.lateItems : lateItems);
-  if (!withUsers) return;
-  visit(archive, "histories", model.histories, model.userCount(), model.itemCount());
-  visit(archive, "userAttributes", model.userAttributes, model.userCount(), model.userAttributeCount());
-  visit(archive, "raters", model.raters, model.itemCount(), model.userCount());
 }
 
 }  // namespace
 
-std::vector<Array> toArrays(const Model& model, bool withUsers, bool isSmall) {
-  Archive archive;
-  archive.isSmall = isSmall;
-  visit(archive, const_cast<Model&>(model), withUsers);
-  return std::move(archive.arrays);
+Archive::Group::Group(Archive& archive, const std::string& name)
+    : archive_(archive), length_(archive.prefix_.size()) {
+  archive.prefix_.append(name).append(".");
 }
 
-Model fromArrays(std::vector<Array> arrays) {
-  Archive archive;
-  archive.arrays = std::move(arrays);
-  archive.isLoading = true;
-  Model model;
-  visit(archive, model, true);
-  for (const Array& unread : archive.arrays) require(unread.bytes.empty(), "list of arrays");
-  check(model);
-  return model;
+bool Archive::hasGroup(const char* name) const {
+  const std::string start = prefix_ + name + ".";
+  return std::any_of(arrays_.begin(), arrays_.end(),
+                     [&](const Array& array) { return array.name.starts_with(start); });
+}
+
+void Archive::require(bool holds, const char* part) const {
+  if (isLoading() && !holds)
+    throw std::invalid_argument("The saved model is damaged: its \"" + prefix_ + part +
+                                "\" does not fit the rest.");
+}
+
+Array* Archive::find(const std::string& name) {
+  const std::string wanted = prefix_ + name;
+  for (Array& array : arrays_) {
+    if (array.name == wanted) return &array;
+  }
+  return nullptr;
+}
+
+bool Archive::hasType(const std::string& name, const char* type) {
+  const Array* array = find(name);
+  return array != nullptr && array->type == type;
+}
+
+// `data` has `count` values of `size` bytes. An empty array is left out.
+void Archive::put(const std::string& name, const char* type, int columns, const void* data, size_t count,
+                  size_t size) {
+  if (count == 0) return;
+  const auto* first = static_cast<const uint8_t*>(data);
+  std::vector<uint8_t> bytes(first, first + count * size);
+  std::vector<uint8_t> mask = dropZeros(bytes, size);
+  arrays_.push_back({prefix_ + name, type, columns, std::move(bytes)});
+  if (!mask.empty()) arrays_.push_back({prefix_ + name + ".mask", kTypeName<uint8_t>, 1, std::move(mask)});
+}
+
+Array Archive::take(const std::string& name, const char* type, size_t size) {
+  Array* const found = find(name);
+  if (found == nullptr) return {};
+  Array array = std::exchange(*found, {});
+  const Array mask = take(name + ".mask", kTypeName<uint8_t>, 1);
+  require(array.type == type && (mask.bytes.empty() || restoreZeros(array.bytes, size, mask.bytes)) &&
+              array.columns >= 1 && array.bytes.size() % (uint64_t{size} * array.columns) == 0,
+          name.c_str());
+  return array;
+}
+
+// Returns the number of columns.
+template <class Element>
+int Archive::list(const std::string& name, std::vector<Element>& values, int columns) {
+  if (!isLoading()) {
+    put(name, kTypeName<Element>, columns, values.data(), values.size(), sizeof(Element));
+    return columns;
+  }
+  const Array array = take(name, kTypeName<Element>, sizeof(Element));
+  values.resize(array.bytes.size() / sizeof(Element));
+  if (!values.empty()) std::memcpy(values.data(), array.bytes.data(), array.bytes.size());
+  return array.columns;
+}
+
+double Archive::numberIn(const char* name, double value, double least, double most) {
+  std::vector<double> values(value != 0 ? 1 : 0, value);
+  list(name, values);
+  require(values.empty() || (values.size() == 1 && values[0] >= least && values[0] <= most), name);
+  return values.empty() ? 0 : values[0];
+}
+
+void Archive::floats(const char* name, Vector& values, int size) {
+  const auto all = [&](auto test) { return std::all_of(values.begin(), values.end(), test); };
+  if (!isLoading() && size != kAnySize && all([](float value) { return value == 0; })) return;
+  list(name, values);
+  if (isLoading() && values.empty() && size != kAnySize) values.resize(size);
+  require((size == kAnySize || std::ssize(values) == size) &&
+              all([](float value) { return std::isfinite(value); }),
+          name);
+}
+
+void Archive::integers(const char* name, std::vector<int>& values, int size, int most) {
+  const auto listAs = [&]<class Narrow>(std::vector<Narrow> narrow) {
+    narrow.assign(values.begin(), values.end());
+    list(name, narrow);
+    if (isLoading()) values.assign(narrow.begin(), narrow.end());
+  };
+  const int largest = values.empty() ? 0 : *std::max_element(values.begin(), values.end());
+  if (!isLoading() && size != kAnySize && largest == 0) return;
+  if (isLoading() ? hasType(name, kTypeName<uint8_t>) : largest <= UINT8_MAX) {
+    listAs(std::vector<uint8_t>());
+  } else if (isLoading() ? hasType(name, kTypeName<uint16_t>) : largest <= UINT16_MAX) {
+    listAs(std::vector<uint16_t>());
+  } else {
+    list(name, values);
+  }
+  if (isLoading() && values.empty() && size != kAnySize) values.resize(size);
+  require((size == kAnySize || std::ssize(values) == size) &&
+              std::all_of(values.begin(), values.end(),
+                          [most](int value) { return value >= 0 && value <= most; }),
+          name);
+}
+
+void Archive::matrix(const char* name, DenseMatrix& matrix, int rows, int width) {
+  anyMatrix(name, matrix, rows, width, false);
+}
+
+void Archive::largeMatrix(const char* name, DenseMatrix& matrix, int rows, int width) {
+  anyMatrix(name, matrix, rows, width, isLoading() ? hasType(name, kTypeName<int8_t>) : options_.isQuantized);
+}
+
+void Archive::anyMatrix(const char* name, DenseMatrix& matrix, int rows, int width, bool isQuantized) {
+  Vector values;
+  Vector scales;
+  std::vector<int8_t> rounded;
+  if (!isLoading() && matrix.width() == 0) return;
+  if (!isLoading() && isQuantized) quantize(matrix, rounded, scales);
+  for (int row = 0; row < matrix.rows() && !isLoading() && !isQuantized; ++row)
+    values.insert(values.end(), matrix[row], matrix[row] + matrix.width());
+  const int columns = isQuantized ? list(name, rounded, matrix.width()) : list(name, values, matrix.width());
+  if (isQuantized) list(std::string(name) + ".scales", scales);
+  if (!isLoading()) return;
+
+  const size_t count = values.size() + rounded.size();
+  require(count == 0 || width == kAnySize || columns == width, name);
+  width = count > 0 ? columns : 0;
+  if (rows == kAnySize) rows = static_cast<int>(count / columns);
+  require(count == static_cast<uint64_t>(rows) * width && (!isQuantized || std::ssize(scales) == rows), name);
+  matrix = DenseMatrix(rows, width);
+  for (size_t row = 0; row < count / columns; ++row) {
+    float* const out = matrix[static_cast<int>(row)];
+    if (!isQuantized) std::copy_n(&values[row * width], width, out);
+    for (int column = 0; column < width && isQuantized; ++column)
+      out[column] = static_cast<float>(rounded[row * width + column]) * scales[row];
+  }
+  require(std::isfinite(matrix.largestMagnitude()), name);
+}
+
+void Archive::entries(Entries& entries) {
+  integers("indices", entries.indices);
+  list("ratings", entries.ratings);
+  list("weights", entries.weights);
+  list("times", entries.times);
+  const auto all = [](const auto& column, auto test) {
+    return std::all_of(column.begin(), column.end(), test);
+  };
+  if (!isLoading()) return;
+  require(all(entries.ratings, [](float rating) { return !std::isinf(rating); }), "ratings");
+  require(all(entries.weights, [](float weight) { return weight > 0 && std::isfinite(weight); }), "weights");
+  require(all(entries.times, [](double time) { return !std::isinf(time); }), "times");
+}
+
+void Archive::sparse(const char* name, CsrMatrix& matrix, int rows, int columns, bool mayRepeat) {
+  const Group group(*this, name);
+  entries(matrix);
+  std::vector<int> sizes = matrix.counts();
+  integers("sizes", sizes, rows, static_cast<int>(matrix.size()));
+  if (!isLoading()) return;
+  matrix.columns = columns;
+  matrix.starts.assign(1, 0);
+  for (const int size : sizes) matrix.starts.push_back(matrix.starts.back() + size);
+  require(matrix.isValid(mayRepeat), "indices");
 }
 
 }  // namespace latentrec

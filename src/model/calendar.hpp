@@ -6,8 +6,9 @@
 #include <limits>
 #include <vector>
 
-#include "data/sparse.hpp"
-#include "linalg/table.hpp"
+#include "data/csr_matrix.hpp"
+#include "linalg/dense_matrix.hpp"
+#include "model/archive.hpp"
 
 namespace latentrec {
 
@@ -18,7 +19,7 @@ inline int dayOf(double time) {
   return std::abs(time) < 1e16 ? static_cast<int>(std::floor(time / 864e5)) : kNoDay;
 }
 
-// The time terms that a scorer has, and those of them that belong to items.
+// Which of Koren's time effects a factor term has, and the values of those that belong to items.
 struct Calendar {
   enum class Drift : uint8_t { none, linear, spline, last = spline };
   enum class Daily : uint8_t { none, bias, factors, last = factors };
@@ -28,15 +29,23 @@ struct Calendar {
   Drift drift = Drift::none;
   bool factorsDrift = false;
   Daily daily = Daily::none;
-  // Linear drift is measured in these, so that its terms are as large as the others whatever the span of
-  // dates.
+  // Linear drift is sign(d) |d|^driftExponent / driftUnit, where d is the days from the user's mean date. The
+  // unit makes its size the same whatever the span of dates.
+  float driftExponent = 0.4F;
   float driftUnit = 1;
+  // A user with n dated ratings has n^knotExponent evenly spaced knots in their spline. One that is d
+  // spacings away has the weight exp(−knotDecay · d).
+  float knotExponent = 0.25F;
+  float knotDecay = 2;
+  // The ridge penalties with which a visitor's effects are fitted.
   float driftPenalty = 0;
   float dayPenalty = 0;
-  // Items × bins. Its width is zero in a scorer without time terms.
-  Table binBiases;
+  // Items × bins. Its width is zero in a term without time effects.
+  DenseMatrix binBiases;
 
   bool isUsed() const { return binBiases.width() > 0; }
+
+  void archive(Archive& archive, int items);
 
   int binOf(int day) const {
     const double position =
@@ -45,22 +54,22 @@ struct Calendar {
   }
 };
 
-// Where a user's own time terms lie in their flat list of them, which follows from the dates of their
-// ratings. A term is a bias, preceded by a padded vector of factors if it has those.
+// The layout of one user's time effects in a flat list of values: the drift effects, and then one for each
+// day on which they rated. An effect is a bias, preceded by a padded vector of factors if it has those.
 class Timeline {
  public:
-  struct Term {
+  struct Effect {
     int offset;
     int biasOffset;
     float weight;
     bool isDaily;
 
-    int lanes() const { return (biasOffset - offset) / kLaneWidth; }
+    int packets() const { return (biasOffset - offset) / kPacketSize; }
   };
 
-  // What the terms in force on a date follow from.
+  // A date, as a position on the user's timeline.
   struct Moment {
-    // The weight of linear drift, or the place among the spline's terms. Absent without a date or a drift.
+    // The weight of linear drift, or the place among the spline's effects. Absent without a date or a drift.
     float drift = kAbsent;
     // Which of the user's days it is, or -1.
     int day = -1;
@@ -69,36 +78,42 @@ class Timeline {
   Timeline() = default;
   Timeline(const Calendar& calendar, int factors, const Row& history);
 
-  int size() const { return dayTerm(static_cast<int>(days_.size())).offset; }
+  int size() const { return dayEffect(static_cast<int>(days_.size())).offset; }
 
-  // Replaces `terms` by every one that the user has.
-  void allTerms(std::vector<Term>& terms) const;
+  // Replaces `effects` by every one that the user has.
+  void allEffects(std::vector<Effect>& effects) const;
 
   // Drift stops at the user's first and last dates.
   Moment momentOf(int day) const;
 
-  // Replaces `terms` by those in force.
-  void termsAt(Moment moment, std::vector<Term>& terms) const;
-  void termsOn(int day, std::vector<Term>& terms) const { termsAt(momentOf(day), terms); }
+  // Replaces `effects` by those in force.
+  void effectsAt(Moment moment, std::vector<Effect>& effects) const;
+  void effectsOn(int day, std::vector<Effect>& effects) const { effectsAt(momentOf(day), effects); }
 
-  // Adds `terms`, whose values are in `values`, to a vector of factors and its bias.
-  static void add(const std::vector<Term>& terms, const Vector& values, float* factors, float& bias);
+  // Adds `effects`, whose values are in `values`, to a vector of factors and its bias.
+  static void add(const std::vector<Effect>& effects, const Vector& values, float* factors, float& bias);
+
+  // One round of coordinate descent on the effects' biases in `values`, against the `residuals` of the user's
+  // ratings. It adds what it explains of each rating to `explained`. The effects' factors stay zero: one
+  // history is too little to fit them.
+  void fitBiases(const Row& history, const Vector& weights, Vector residuals, Vector& values,
+                 Vector& explained) const;
 
  private:
-  Term driftTerm(int number, float weight) const {
+  Effect driftEffect(int number, float weight) const {
     return {number * driftSize_, (number + 1) * driftSize_ - 1, weight, false};
   }
-  Term dayTerm(int number) const {
-    const int offset = driftTerms_ * driftSize_ + number * daySize_;
+  Effect dayEffect(int number) const {
+    const int offset = driftEffects_ * driftSize_ + number * daySize_;
     return {offset, offset + daySize_ - 1, 1, true};
   }
 
+  const Calendar* calendar_ = nullptr;
   bool isSpline_ = false;
-  float driftUnit_ = 1;
   double meanDay_ = 0;
   int firstDay_ = 0;
   int lastDay_ = 0;
-  int driftTerms_ = 0;
+  int driftEffects_ = 0;
   int driftSize_ = 0;
   int daySize_ = 0;
   std::vector<int> days_;

@@ -2,8 +2,9 @@
 
 #include <vector>
 
-#include "data/sparse.hpp"
+#include "data/csr_matrix.hpp"
 #include "linalg/kernels.hpp"
+#include "model/archive.hpp"
 
 namespace latentrec {
 
@@ -18,7 +19,9 @@ struct Curve {
   }
 
   // Maps four inputs at once. Curves have few points, and a search would mispredict on nearly every rating.
-  Lanes operator()(Lanes input) const;
+  Packet operator()(Packet input) const;
+
+  void archive(Archive& archive, const char* name);
 };
 
 // What an interaction counts for in a model that ranks.
@@ -34,6 +37,8 @@ struct Strength {
 
   // Writes one strength for each entry of `row`.
   void apply(const Row& row, float* strengths) const;
+
+  void archive(Archive& archive);
 };
 
 }  // namespace latentrec

@@ -5,7 +5,7 @@
 namespace latentrec {
 
 #define DECLARE(name, function) Task function(Trainer&);
-LATENTREC_ALGORITHMS(DECLARE)  // NOLINT(readability-redundant-declaration): two names may share a trainer.
+LATENTREC_ALGORITHMS(DECLARE)
 
 Algorithm findAlgorithm(const std::string& name) {
 #define MATCH(known, function) \

@@ -2,24 +2,24 @@
 
 #include <string>
 
-#include "data/task.hpp"
+#include "runtime/task.hpp"
 
 // Every algorithm: its name, and the coroutine that trains it.
-#define LATENTREC_ALGORITHMS(ENTRY)       \
-  ENTRY("auto", trainAuto)                \
-  ENTRY("bayesian-mf", trainBayesianMf)   \
-  ENTRY("svd", trainSvd)                  \
-  ENTRY("hebbian", trainHebbian)          \
-  ENTRY("funk", trainFunk)                \
-  ENTRY("mf", trainMf)                    \
-  ENTRY("biased-mf", trainBiasedMf)       \
-  ENTRY("svd++", trainSvdPlusPlus)        \
-  ENTRY("time-svd++", trainSvdPlusPlus)   \
-  ENTRY("nmf", trainNmf)                  \
-  ENTRY("rsnmf", trainRsnmf)              \
-  ENTRY("implicit-als", trainImplicitAls) \
-  ENTRY("bpr", trainBpr)                  \
-  ENTRY("baseline", trainBaseline)        \
+#define LATENTREC_ALGORITHMS(ENTRY)         \
+  ENTRY("auto", trainAuto)                  \
+  ENTRY("bayesian-mf", trainBayesianMf)     \
+  ENTRY("svd", trainSvd)                    \
+  ENTRY("hebbian", trainHebbian)            \
+  ENTRY("funk", trainFunk)                  \
+  ENTRY("mf", trainMf)                      \
+  ENTRY("biased-mf", trainBiasedMf)         \
+  ENTRY("svd++", trainSvdPlusPlus)          \
+  ENTRY("time-svd++", trainTimeSvdPlusPlus) \
+  ENTRY("nmf", trainNmf)                    \
+  ENTRY("rsnmf", trainRsnmf)                \
+  ENTRY("implicit-als", trainImplicitAls)   \
+  ENTRY("bpr", trainBpr)                    \
+  ENTRY("baseline", trainBaseline)          \
   ENTRY("popular", trainPopular)
 
 namespace latentrec {

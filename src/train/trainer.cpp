@@ -4,61 +4,64 @@
 #include <stdexcept>
 
 #include "data/grouping.hpp"
-#include "data/parallel.hpp"
-#include "linalg/products.hpp"
-#include "model/fold_in.hpp"
+#include "runtime/parallel.hpp"
 #include "train/catalog.hpp"
+#include "train/factors/factor_terms.hpp"
 
 namespace latentrec {
 namespace {
 
-using Kind = Rule::Kind;
-
-Task renumber(std::vector<int>& column, const std::vector<int>& numbers) {
-  if (numbers.empty()) co_return;
-  co_await parallelFor(Ranges(static_cast<int>(column.size()), 0), [&](int begin, int end) {
-    const int* const table = numbers.data();
-#pragma GCC unroll 4
-    for (int& value : std::span(column).subspan(begin, end - begin)) value = table[value];
-  });
+// The wrapper checks the caller's own arrays and then copies them, with pauses between.
+void requireUnchanged(bool holds) {
+  if (!holds) throw std::logic_error("The data changed while it was being read.");
 }
 
-// Rows that training never saw become what a newcomer would.
-void foldInUnseen(const Scorer& scorer, Side& side, const RowStore& attributes) {
-  FoldIn foldIn(scorer, side);
-  for (int row = 0; row < side.rows(); ++row) {
-    if (side.counts[row] > 0) continue;
-    side.write(row, foldIn.solve({}, attributes[row]));
-    side.constants[row] = foldIn.constant();
-  }
+Task decode(std::vector<int>& codes, const std::vector<int>& indices) {
+  co_await parallelFor(Ranges(static_cast<int>(codes.size()), 0), [&](int begin, int end) {
+    const int* const table = indices.data();
+    const size_t size = indices.size();
+    int signs = 0;
+#pragma GCC unroll 4
+    for (int& code : std::span(codes).subspan(begin, end - begin))
+      signs |= code = static_cast<uint32_t>(code) < size ? table[code] : -1;
+    requireUnchanged(signs >= 0);
+  });
 }
 
 }  // namespace
 
-Trainer::Trainer(const std::string& algorithm, TrainingData data, Settings settings, bool servesEachEpoch)
-    : settings(std::move(settings)),
-      random(static_cast<uint64_t>(this->settings.exact("seed", 0))),
+Trainer::Trainer(Rows rows, TrainingData data, Options options, bool servesEachEpoch)
+    : options(std::move(options)),
+      random(static_cast<uint64_t>(this->options.givenOr("seed", 0))),
       servesEachEpoch_(servesEachEpoch),
-      interactions_(std::make_shared<Sparse>()),
-      userAttributes_(std::make_shared<Sparse>(std::move(data.userAttributes))),
-      itemAttributes_(std::make_shared<Sparse>(std::move(data.itemAttributes))),
-      task_(run(findAlgorithm(algorithm), std::move(data))) {}
+      task_(run(std::move(rows), std::move(data))) {}
 
 Trainer::~Trainer() = default;
 
-Task Trainer::run(Task (*algorithm)(Trainer&), TrainingData data) {
-  co_await renumber(data.rows.users, data.userNumbers);
-  co_await renumber(data.rows.indices, data.itemNumbers);
-  co_await groupByUser(std::move(data.rows), data.users, data.items, *interactions_);
+Task Trainer::run(Rows rows, TrainingData data) {
+  Dataset& held = model.data;
+  static_cast<Shape&>(held) = data;
+  requireUnchanged(rows.size() > 0 && rows.users.size() == rows.size() && rows.hasEvenColumns());
+  co_await decode(rows.users, data.userIndices);
+  co_await decode(rows.indices, data.itemIndices);
+  co_await groupByUser(std::move(rows), data.users, data.items, *interactions_, repeats_.get());
+  co_await groupByUser(std::move(data.attributesByUser), data.users, data.userAttributes, *userAttributes_);
+  co_await groupByUser(std::move(data.attributesByItem), data.items, data.itemAttributes, *itemAttributes_);
+  held.histories = RowStore(interactions_);
+  held.repeats = RowStore(repeats_);
+  held.attributesByUser = RowStore(userAttributes_);
+  held.attributesByItem = RowStore(itemAttributes_);
+  co_await countColumns(*interactions_, held.itemCounts);
+  for (int item = 0; item < data.items; ++item) {
+    if (held.itemCounts[item] == 0) held.coldItems.push_back(item);
+  }
   co_await summarize(*interactions_, ratings);
-  co_await countColumns(*interactions_, itemCounts_);
+  if (ratings.count > 0) model.meanRating = ratings.mean;
   if (ratings.count < interactions_->size()) {
     co_await keepRated(*interactions_, rated_);
     co_await countColumns(rated_, ratedCounts_);
   }
-  // Algorithms hold references to their scorers.
-  scorers.reserve(2);
-  co_await algorithm(*this);
+  co_await findAlgorithm(data.algorithm)(*this);
 }
 
 bool Trainer::step() {
@@ -68,32 +71,16 @@ bool Trainer::step() {
 }
 
 Link Trainer::scale() const {
-  Link link;
-  link.low = settings.exact("scale.min", ratings.low);
-  link.high = settings.exact("scale.max", ratings.high);
-  return link;
+  return {options.givenOr("scale.min", ratings.low), options.givenOr("scale.max", ratings.high)};
 }
 
-Scorer& Trainer::addScorer(Table itemVectors, Kind kind) {
-  Scorer& scorer = scorers.emplace_back();
-  scorer.users = scorer.items = Side(0, itemVectors.width());
-  scorer.items.vectors = std::move(itemVectors);
-  scorer.resize(users(), items());
-  scorer.users.counts = interactions_->counts();
-  scorer.items.counts = itemCounts_;
-  scorer.users.rule.kind = scorer.items.rule.kind = kind;
-  scorer.link = scale();
-  predicts = kind == Kind::ridge || kind == Kind::filled;
-  if (predicts) {
-    scorer.noveltyPenalty = static_cast<float>(0.3 * ratings.spread);
-  } else {
-    scorer.noveltyExponent = 0.6F;
-  }
-  return scorer;
+Rates Trainer::resolveLearningRate(double users, double items, double biases) {
+  hasLearningRate_ = true;
+  return options.resolveRates("learningRate", users, items, biases);
 }
 
 void Trainer::failForDivergence() const {
-  throw std::range_error(settings.hasRates("learningRate")
+  throw std::range_error(hasLearningRate_
                              ? "Training diverged: the model's values grew without bound. Lower learningRate."
                              : "Training diverged: the model's values grew without bound. Raise "
                                "regularization, or narrow the range of the ratings and weights.");
@@ -109,20 +96,14 @@ Task Trainer::report(double fraction, int epoch, double loss) {
 Task Trainer::endEpoch(int epoch, int epochs, double loss, Callback<Task()> prepare) {
   // No fit that is merely poor has errors, or factors, a hundred times the size of the ratings themselves.
   const double bound = 100 * std::max({1.0F, std::abs(ratings.low), std::abs(ratings.high)});
-  const bool takesSteps = settings.hasRates("learningRate");
-  if (!std::isfinite(loss) || (takesSteps && loss > bound)) failForDivergence();
+  if (!std::isfinite(loss) || (hasLearningRate_ && loss > bound)) failForDivergence();
   const bool serves = servesEachEpoch_ || epoch == epochs;
   if (serves) {
     if (prepare) co_await prepare();
-    for (Scorer& scorer : scorers) {
-      for (const Side* side : {&scorer.users, &scorer.items}) {
-        const float largest = side->vectors.largestMagnitude();
-        const bool hasFiniteBiases = std::all_of(side->biases.begin(), side->biases.end(),
-                                                 [](float bias) { return std::isfinite(bias); });
-        if (!(largest < (takesSteps ? bound : 1e18)) || !hasFiniteBiases) failForDivergence();
-      }
+    for (FactorTerm* term : factorTermsOf(model)) {
+      if (!isWithin(*term, hasLearningRate_ ? bound : 1e18)) failForDivergence();
       co_await Pause{};
-      co_await completeRules(scorer);
+      co_await completeRules(*term);
     }
   }
   const double fraction =
@@ -132,41 +113,16 @@ Task Trainer::endEpoch(int epoch, int epochs, double loss, Callback<Task()> prep
   co_await Pause{};
 }
 
-Model Trainer::model() {
+Model Trainer::takeModel() {
   if (!progress_.hasModel) throw std::logic_error("Training has no model at this point.");
-  Model model;
-  if (progress_.fraction == 1) {
+  const bool isLast = progress_.fraction == 1;
+  if (isLast) {
     progress_.hasModel = false;
     task_ = Task();
-    model.scorers = std::move(scorers);
-  } else {
-    model.scorers = scorers;
   }
-  model.predicts = predicts;
-  model.meanRating = ratings.count > 0 ? ratings.mean : -1e30;
-  model.histories = RowStore(interactions_);
-  model.userAttributes = RowStore(userAttributes_);
-  model.itemAttributes = RowStore(itemAttributes_);
-  for (Scorer& scorer : model.scorers) {
-    foldInUnseen(scorer, scorer.users, model.userAttributes);
-    foldInUnseen(scorer, scorer.items, model.itemAttributes);
-  }
-  for (int item = 0; item < items(); ++item) {
-    if (itemCounts_[item] == 0) model.lateItems.push_back(item);
-  }
-  return model;
-}
-
-Task completeRules(Scorer& scorer) {
-  for (Side* side : {&scorer.users, &scorer.items}) {
-    Rule& rule = side->rule;
-    if (rule.kind <= Kind::average && !rule.isBiased) rule.centre = meanRow(side->vectors, side->counts);
-    if (rule.kind != Kind::confidence && rule.kind != Kind::whole) continue;
-    const Table& other = scorer.opposite(*side).vectors;
-    Matrix gram;
-    co_await crossProducts(other, other, gram);
-    rule.gram = toTable(gram);
-  }
+  Model taken = isLast ? Model(std::move(model)) : Model(model);
+  for (FactorTerm* term : factorTermsOf(taken)) foldInUnseen(*term, taken.data);
+  return taken;
 }
 
 }  // namespace latentrec

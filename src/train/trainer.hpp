@@ -4,39 +4,37 @@
 #include <string>
 #include <vector>
 
-#include "data/random.hpp"
 #include "model/model.hpp"
-#include "train/settings.hpp"
-#include "train/summary.hpp"
+#include "runtime/random.hpp"
+#include "train/options.hpp"
+#include "train/rating_statistics.hpp"
 
 namespace latentrec {
 
-struct TrainingData {
-  Rows rows;
-  int users = 0;
-  int items = 0;
-  // Each user's and each item's attributes, by index. Their `columns` is the number of distinct ones.
-  Sparse userAttributes;
-  Sparse itemAttributes;
-  // Unless empty, the index that each value in `rows` stands for.
-  std::vector<int> userNumbers;
-  std::vector<int> itemNumbers;
+struct TrainingData : Shape {
+  std::string algorithm;
+  // The index that each user code, and each item code, in the rows stands for, or -1 for an unused code.
+  std::vector<int> userIndices;
+  std::vector<int> itemIndices;
+  // Who holds which attribute: a row's user is the holder's index, and its item is the attribute's.
+  Rows attributesByUser;
+  Rows attributesByItem;
 };
 
 struct Progress {
   double fraction = 0;
   int epoch = 0;
   double loss = 0;
-  // Whether `model` may be called before the next step.
+  // Whether `takeModel` may be called before the next step.
   bool hasModel = false;
 };
 
-// A stepper around one algorithm. An algorithm is a coroutine that reads the data and the settings here,
-// works on `scorers`, and ends each pass with `endEpoch`.
+// A stepper around one algorithm. An algorithm is a coroutine that reads the data and the options here, adds
+// terms to `model`, and ends each pass with `endEpoch`.
 class Trainer {
  public:
   // With `servesEachEpoch`, every epoch ends with a model, not only the last.
-  Trainer(const std::string& algorithm, TrainingData data, Settings settings, bool servesEachEpoch);
+  Trainer(Rows rows, TrainingData data, Options options, bool servesEachEpoch);
   Trainer(const Trainer&) = delete;
   Trainer& operator=(const Trainer&) = delete;
   ~Trainer();
@@ -47,51 +45,53 @@ class Trainer {
   const Progress& progress() const { return progress_; }
 
   // After the last report this hands over what the trainer holds, so it can be called only once.
-  Model model();
+  Model takeModel();
 
-  Settings settings;
+  Options options;
 
   // The rest is for the algorithms.
 
+  // Its data is set before the algorithm starts.
+  Model model;
   Random random;
-  Summary ratings;
-  std::vector<Scorer> scorers;
-  bool predicts = false;
+  RatingStatistics ratings;
 
-  const Sparse& interactions() const { return *interactions_; }
-  const Sparse& rated() const { return ratings.count == interactions_->size() ? *interactions_ : rated_; }
-  const Sparse& userAttributes() const { return *userAttributes_; }
-  const Sparse& itemAttributes() const { return *itemAttributes_; }
-  const std::vector<int>& itemCounts() const { return itemCounts_; }
+  // By user, each pair once.
+  const CsrMatrix& interactions() const { return *interactions_; }
+  // The same with repeats, as in data/events.hpp.
+  const CsrMatrix& events() const { return repeats_->size() > 0 ? *repeats_ : *interactions_; }
+  const CsrMatrix& rated() const { return ratings.count == interactions_->size() ? *interactions_ : rated_; }
+  const CsrMatrix& userAttributes() const { return *userAttributes_; }
+  const CsrMatrix& itemAttributes() const { return *itemAttributes_; }
+  const std::vector<int>& itemCounts() const { return model.data.itemCounts; }
   // How many of those are ratings.
-  const std::vector<int>& ratedCounts() const { return &rated() == &rated_ ? ratedCounts_ : itemCounts_; }
-  int users() const { return interactions_->rows(); }
-  int items() const { return interactions_->columns; }
+  const std::vector<int>& ratedCounts() const { return &rated() == &rated_ ? ratedCounts_ : itemCounts(); }
+  int users() const { return model.data.users; }
+  int items() const { return model.data.items; }
   // The scale that was given, or else the range seen.
   Link scale() const;
 
-  // Appends a scorer of zeros that folds in by `kind`. The ridge and filled kinds make the model predict
-  // ratings.
-  Scorer& addScorer(int factors, Rule::Kind kind) { return addScorer(Table(items(), factors), kind); }
-  Scorer& addScorer(Table itemVectors, Rule::Kind kind);
+  // Resolves the option `learningRate`. From then on, values that grow too large are blamed on it.
+  Rates resolveLearningRate(double users, double items, double biases);
 
   // Reports work that leaves no model to serve yet. The epochs that follow share what is left of the
   // fraction.
   Task report(double fraction, int epoch, double loss);
 
-  // Reports `epoch`, from 1 to `epochs`. If a model is wanted, `prepare` first brings `scorers` up to date.
+  // Reports `epoch`, from 1 to `epochs`. If a model is wanted, `prepare` first brings `model` up to date.
   Task endEpoch(int epoch, int epochs, double loss, Callback<Task()> prepare = {});
 
  private:
-  Task run(Task (*algorithm)(Trainer&), TrainingData data);
+  Task run(Rows rows, TrainingData data);
   [[noreturn]] void failForDivergence() const;
 
   const bool servesEachEpoch_;
-  std::shared_ptr<Sparse> interactions_;
-  std::shared_ptr<Sparse> userAttributes_;
-  std::shared_ptr<Sparse> itemAttributes_;
-  Sparse rated_;
-  std::vector<int> itemCounts_;
+  bool hasLearningRate_ = false;
+  const std::shared_ptr<CsrMatrix> interactions_ = std::make_shared<CsrMatrix>();
+  const std::shared_ptr<CsrMatrix> repeats_ = std::make_shared<CsrMatrix>();
+  const std::shared_ptr<CsrMatrix> userAttributes_ = std::make_shared<CsrMatrix>();
+  const std::shared_ptr<CsrMatrix> itemAttributes_ = std::make_shared<CsrMatrix>();
+  CsrMatrix rated_;
   std::vector<int> ratedCounts_;
   Progress progress_;
   double fractionBeforeEpochs_ = 0;
@@ -99,8 +99,5 @@ class Trainer {
   // Last, so that it ends before what it works on.
   Task task_;
 };
-
-// Completes the rules of a scorer whose vectors are final: its Gram matrices and its average rows.
-Task completeRules(Scorer& scorer);
 
 }  // namespace latentrec

@@ -13,7 +13,7 @@ for (const algorithm of ['svd++', 'time-svd++']) {
     const clicks = grid(5, 20, (user, item) => item >= 5 && item % 5 === user && {});
     const options = { algorithm, factors: 4, learningRate: rate, regularization: decay };
     const [before, after] = await consecutive([...DISJOINT, ...clicks], options);
-    const implicit = ({ arrays }, item) => arrays['ranker.items.footprints'].slice(5 * item, 5 * item + 4);
+    const implicit = ({ array }, item) => array('items.implicitFactors').slice(5 * item, 5 * item + 4);
     for (const row of DISJOINT) {
       const error = row.weight * (row.rating - scoreOf(before, row));
       const touched = range(4).map((at) => row.user + 5 * at);

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { evaluate, split, train } from 'latentrec';
 import { readRatings } from 'latentrec/csv';
-import { assertSameModel, assertSound } from '../support/assertions.js';
+import { assertSameFit, assertSameModel, assertSound } from '../support/assertions.js';
 import { itemsOf, planted, rowsOf, stars } from '../support/data.js';
 import { DEFAULTS, describeEach } from '../support/variants.js';
 
@@ -184,7 +184,7 @@ test('every spelling of a time is the same time', async () => {
 
 test('without times, a repeated pair keeps its last rating', async () => {
   const [first, last] = rowsOf(['a', 'film-1', 1], ['a', 'film-1', 5]);
-  assertSameModel(await train([first, ...ROWS, last]), await train([...ROWS, last]));
+  assertSameFit(await train([first, ...ROWS, last]), await train([...ROWS, last]));
 });
 
 test('repeated unrated rows add their weights, in training and in a history', async () => {
@@ -192,7 +192,7 @@ test('repeated unrated rows add their weights, in training and in a history', as
   const play = { user: 'a', item: 'film-1' };
   const [apart, together] = [[play, { ...play, weight: 2.5 }], [{ ...play, weight: 3.5 }]];
   const model = await train([...ROWS, ...apart], options);
-  assertSameModel(model, await train([...ROWS, ...together], options));
+  assertSameFit(model, await train([...ROWS, ...together], options));
   assert.deepEqual(model.recommend(apart), model.recommend(together));
   assert.notDeepEqual(model.recommend(apart), model.recommend([play]));
 });

@@ -28,7 +28,7 @@ describeEach(VARIANTS, (options) => {
     full.update(NEWS);
     const bytes = Buffer.from(full.save({ users: false }));
     assert.ok(!bytes.includes('person-') && !bytes.includes('newcomer'));
-    const personal = /histories|raters|userAttributes|timeTerms|\.users\.(?!rule\.)/;
+    const personal = /^(events|coldItemUsers|attributesByUser)\.|timeEffects|\.users\.\w+(\.mask|\.scales)?$/;
     assert.deepEqual(
       Object.keys(parseSaved(bytes).arrays).filter((name) => personal.test(name)),
       [],

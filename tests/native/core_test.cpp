@@ -1,4 +1,4 @@
-// Drives every part of the core on small, odd-shaped data, for the sanitizers to watch. Whether the answers
+// Drives every part of the core on small, odd-sized data, for the sanitizers to watch. Whether the answers
 // are good ones is tested through the package.
 
 #include <gtest/gtest.h>
@@ -8,37 +8,33 @@
 #include <numeric>
 #include <stdexcept>
 
-#include "data/grouping.hpp"
-#include "data/parallel.hpp"
-#include "model/archive.hpp"
-#include "model/metrics.hpp"
-#include "model/serving.hpp"
+#include "change/forget.hpp"
+#include "change/update.hpp"
+#include "eval/metrics.hpp"
+#include "model/file.hpp"
+#include "runtime/parallel.hpp"
+#include "serve/batches.hpp"
+#include "serve/explain.hpp"
+#include "serve/similarity.hpp"
 #include "train/catalog.hpp"
-#include "train/imported.hpp"
-#include "train/survey.hpp"
+#include "train/factors/imported.hpp"
 #include "train/trainer.hpp"
 
 namespace latentrec {
 
-bool operator==(const Array& a, const Array& b) {
-  return a.type == b.type && a.name == b.name && a.columns == b.columns && a.bytes == b.bytes;
-}
-
 namespace {
-
-using Setting = Settings::Setting;
 
 constexpr double kDay = 86'400'000;
 constexpr double kSomeTime = 12'000 * kDay;
 
 struct Variant {
   std::string algorithm;
-  std::vector<Setting> settings;
+  std::vector<Option> options;
 };
 
-Setting choice(const char* name, const char* value) { return {name, 0, value}; }
+Option choice(const char* name, const char* value) { return {name, 0, value}; }
 
-std::vector<Setting> timeTerms(const char* drift, const char* factorDrift, const char* dayEffects) {
+std::vector<Option> timeEffects(const char* drift, const char* factorDrift, const char* dayEffects) {
   return {{"bins", 3, {}},
           choice("drift", drift),
           choice("factorDrift", factorDrift),
@@ -55,14 +51,14 @@ std::vector<Variant> variants() {
           {"mf", {choice("solver", "als"), choice("loss", "huber")}},
           {"biased-mf", {choice("solver", "als")}},
           {"biased-mf", {choice("solver", "sgd"), choice("loss", "huber")}},
-          {"time-svd++", timeTerms("linear", "true", "bias")},
-          {"time-svd++", timeTerms("spline", "true", "factors")},
-          {"time-svd++", timeTerms("none", "false", "none")},
+          {"time-svd++", timeEffects("linear", "true", "bias")},
+          {"time-svd++", timeEffects("spline", "true", "factors")},
+          {"time-svd++", timeEffects("none", "false", "none")},
           {"implicit-als", {choice("confidence", "log"), choice("penalize", "interactions")}}};
 #undef PLAIN
 }
 
-struct Shape {
+struct Size {
   int users;
   int items;
   int rows;
@@ -70,11 +66,10 @@ struct Shape {
 };
 
 // Among them: more factors than users or items, counts that fill no vector, repeats, and ids with no rows.
-constexpr Shape kTypical{23, 17, 150, 5};
-constexpr Shape kShapes[]{{1, 1, 1, 1},   {1, 9, 6, 3},    {9, 1, 6, 4},
-                          {3, 2, 40, 17}, {31, 67, 40, 9}, kTypical};
+constexpr Size kTypical{23, 17, 150, 5};
+constexpr Size kSizes[]{{1, 1, 1, 1}, {1, 9, 6, 3}, {9, 1, 6, 4}, {3, 2, 40, 17}, {31, 67, 40, 9}, kTypical};
 // Enough work to be cut into several pieces.
-constexpr Shape kLarge{700, 300, 20'000, 13};
+constexpr Size kLarge{700, 300, 20'000, 13};
 
 // The first row is always rated.
 Rows randomRows(int users, int items, int count) {
@@ -89,43 +84,55 @@ Rows randomRows(int users, int items, int count) {
   return rows;
 }
 
-Sparse randomAttributes(int holders, int names) {
+Rows randomAttributes(int holders, int names) {
   Rows rows = randomRows(holders, names, holders);
   rows.ratings = rows.weights = {};
   rows.times = {};
-  Sparse attributes;
-  groupByUser(rows, holders, names, attributes).finish();
-  return attributes;
+  std::ranges::sort(rows.users);
+  return rows;
 }
 
-std::unique_ptr<Trainer> start(const Variant& variant, const Shape& shape, bool servesEachEpoch = false) {
-  TrainingData data{randomRows(shape.users, shape.items, shape.rows), shape.users, shape.items};
+std::vector<int> upTo(int count) {
+  std::vector<int> indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  return indices;
+}
+
+Model reopen(const Model& model, SaveOptions options) {
+  return fromArrays(toArrays(model, options),
+                    {options.withUsers ? model.data.users : 0, model.data.items, model.data.userAttributes});
+}
+
+std::unique_ptr<Trainer> start(const Variant& variant, const Size& size, bool servesEachEpoch = false) {
+  TrainingData data{{size.users, size.items}, variant.algorithm, upTo(size.users), upTo(size.items)};
   const bool isBayesian = variant.algorithm == "auto" || variant.algorithm == "bayesian-mf";
-  if (shape.factors % 2 == 1) {
-    if (isBayesian || variant.algorithm == "svd++") data.userAttributes = randomAttributes(shape.users, 3);
-    if (isBayesian) data.itemAttributes = randomAttributes(shape.items, 2);
+  if (size.factors % 2 == 1) {
+    if (isBayesian || variant.algorithm == "svd++")
+      data.attributesByUser = randomAttributes(size.users, data.userAttributes = 3);
+    if (isBayesian) data.attributesByItem = randomAttributes(size.items, data.itemAttributes = 2);
   }
-  Settings settings{variant.settings};
-  settings.all.push_back({"factors", static_cast<double>(shape.factors), {}});
-  settings.all.push_back({"epochs", 2, {}});
-  return std::make_unique<Trainer>(variant.algorithm, std::move(data), std::move(settings), servesEachEpoch);
+  std::vector<Option> options = variant.options;
+  options.push_back({"factors", static_cast<double>(size.factors)});
+  options.push_back({"epochs", 2});
+  return std::make_unique<Trainer>(randomRows(size.users, size.items, size.rows), std::move(data),
+                                   Options(options), servesEachEpoch);
 }
 
-Model train(const Variant& variant, const Shape& shape) {
-  const auto trainer = start(variant, shape);
+Model train(const Variant& variant, const Size& size) {
+  const auto trainer = start(variant, size);
   while (!trainer->step() || trainer->progress().fraction < 1) {
   }
-  return trainer->model();
+  return trainer->takeModel();
 }
 
 // Every stored user, and then a visitor, each with some rows on items below `items`.
 Batch everyone(const Model& model, int items) {
-  Batch batch{std::vector<int>(model.userCount() + 1)};
-  std::iota(batch.users.begin(), batch.users.end(), 0);
+  Batch batch{upTo(model.data.users + 1)};
   const int people = static_cast<int>(batch.users.size());
   batch.users.back() = -1;
   batch.rows = randomRows(people, items, 2 * people);
   batch.rows.users.front() = people - 1;
+  std::ranges::sort(batch.rows.users);
   return batch;
 }
 
@@ -133,32 +140,32 @@ Batch everyone(const Model& model, int items) {
 std::vector<double> serve(const Model& model) {
   std::vector<double> answers;
   const auto keep = [&](const auto& values) { answers.insert(answers.end(), values.begin(), values.end()); };
-  const int items = model.itemCount();
+  const int items = model.data.items;
   Batch batch = everyone(model, items);
-  if (model.userAttributeCount() > 0)
-    batch.attributes = randomAttributes(static_cast<int>(batch.users.size()), model.userAttributeCount());
-  const People people(model, batch);
+  if (model.data.userAttributes > 0)
+    batch.attributes = randomAttributes(static_cast<int>(batch.users.size()), model.data.userAttributes);
+  const Queries queries(model.data, batch, kSomeTime);
   const Selection selection{std::min(5, items), {0}, {}};
   for (const float novelty : {0.0F, 0.7F}) {
     Lists lists;
-    const ListOptions options{selection, {novelty, kSomeTime}, false, model.predicts};
-    recommend(model, people, options, lists).finish();
-    EXPECT_EQ(std::ssize(lists.sizes), people.size());
+    const ListOptions options{selection, novelty, false, model.rater.has_value()};
+    recommendMany(model, queries, options, lists).finish();
+    EXPECT_EQ(std::ssize(lists.sizes), queries.size());
     for (const int item : lists.indices) EXPECT_TRUE(item > 0 && item < items) << item;
     keep(lists.indices);
     keep(lists.scores);
     keep(lists.ratings);
   }
-  for (const int position : {0, people.size() - 1}) {
-    keep(explain(model, people[position], items - 1, {}).contributions);
-    keep(similarUsers(model, people[position], {std::min(3, model.userCount()), {}, {}}).scores);
+  for (const int position : {0, queries.size() - 1}) {
+    keep(explain(model, queries[position], items - 1, 0).contributions);
+    keep(similarUsers(model, queries[position], {std::min(3, model.data.users), {}, {}}).scores);
   }
   keep(similarItems(model, items - 1, selection).scores);
 
   const Batch testing = everyone(model, items + 2);
-  if (model.predicts) {
+  if (model.rater) {
     Vector ratings;
-    predict(model, testing, ratings).finish();
+    predictMany(model, testing, ratings).finish();
     keep(ratings);
   }
   Metrics metrics;
@@ -173,14 +180,14 @@ void expectFiniteAnswers(const Model& model) {
 
 // Adds a user and two items, and forgets a user.
 void change(Model& model) {
-  const int users = model.userCount();
-  const int items = model.itemCount() + 2;
+  const int users = model.data.users;
+  const int items = model.data.items + 2;
   Batch batch = everyone(model, items);
   batch.users.back() = users;
   batch.rows.indices.front() = items - 1;
   batch.rows.indices.back() = items - 2;
-  model.update(batch, users + 1, items);
-  model.forget(0);
+  update(model, batch, users + 1, items);
+  forget(model, 0);
 }
 
 template <class Element>
@@ -205,7 +212,7 @@ void mutate(std::vector<Array>& arrays, Random& random) {
       array.bytes.clear();
       break;
     case 3:
-      array = {other.type, array.name, other.columns, other.bytes};
+      array = {array.name, other.type, other.columns, other.bytes};
       break;
     default:
       if (array.type == "float64") {
@@ -213,6 +220,8 @@ void mutate(std::vector<Array>& arrays, Random& random) {
                           {0, 1, 2, 3, 4, 5, -1, 1e-300, 1e9, -1e9, 1e38, 1e300, NAN, INFINITY});
       } else if (array.type == "float32") {
         overwrite<float>(array, random, {0, -1, 1e-40F, 1e19F, 3e38F, -3e38F, NAN, INFINITY});
+      } else if (array.type != "int32") {
+        overwrite<uint8_t>(array, random, {0, 1, 16, 17, 23, 255});
       } else {
         overwrite<int>(array, random, {0, 1, -1, 16, 17, 23, 1 << 29, INT32_MAX, INT32_MIN});
       }
@@ -224,17 +233,17 @@ class EveryAlgorithm : public testing::TestWithParam<Variant> {
 };
 
 TEST_P(EveryAlgorithm, ServesUpdatesAndReopensOnEveryShape) {
-  for (const Shape& shape : kShapes) {
-    SCOPED_TRACE(testing::Message() << shape.users << " users and " << shape.items << " items");
-    Model model = train(GetParam(), shape);
+  for (const Size& size : kSizes) {
+    SCOPED_TRACE(testing::Message() << size.users << " users and " << size.items << " items");
+    Model model = train(GetParam(), size);
     for (int round = 0; round < 3; ++round, change(model)) {
-      EXPECT_EQ(model.userCount(), shape.users + round);
+      EXPECT_EQ(model.data.users, size.users + round);
       expectFiniteAnswers(model);
-      const Model reopened = fromArrays(toArrays(model, true, false));
-      EXPECT_TRUE(toArrays(reopened, true, false) == toArrays(model, true, false));
+      const Model reopened = reopen(model, {});
+      EXPECT_TRUE(toArrays(reopened, {}) == toArrays(model, {}));
       EXPECT_EQ(serve(reopened), serve(model));
-      Model shipped = fromArrays(toArrays(model, false, true));
-      EXPECT_EQ(shipped.userCount(), 0);
+      Model shipped = reopen(model, {false, true});
+      EXPECT_EQ(shipped.data.users, 0);
       expectFiniteAnswers(shipped);
       change(shipped);
       expectFiniteAnswers(shipped);
@@ -249,14 +258,16 @@ TEST_P(EveryAlgorithm, RefusesOrSurvivesMutatedArchives) {
   constexpr int kRounds = 400;
   int refused = 0;
   for (int round = 0; round < kRounds; ++round) {
-    std::vector<Array> arrays = toArrays(model, round % 4 != 0, round % 3 == 0);
+    const bool withUsers = round % 4 != 0;
+    std::vector<Array> arrays = toArrays(model, {withUsers, round % 3 == 0});
     for (int count = 0; count <= round % 2; ++count) mutate(arrays, random);
     try {
-      Model opened = fromArrays(std::move(arrays));
+      Model opened = fromArrays(
+          std::move(arrays), {withUsers ? model.data.users : 0, model.data.items, model.data.userAttributes});
       serve(opened);
       change(opened);
       serve(opened);
-      toArrays(opened, true, true);
+      toArrays(opened, {true, true});
     } catch (const std::invalid_argument&) {
       ++refused;
     } catch (const std::range_error&) {
@@ -268,20 +279,20 @@ TEST_P(EveryAlgorithm, RefusesOrSurvivesMutatedArchives) {
 }
 
 TEST_P(EveryAlgorithm, GivesTheSameModelOnThreadsAfterAbandonedTrainings) {
-  const auto alone = toArrays(train(GetParam(), kLarge), true, false);
+  const auto alone = toArrays(train(GetParam(), kLarge), {});
   useThreads(3);
   bool isDone = false;
   for (int steps = 0; !isDone; steps += 1 + steps) {
     auto trainer = start(GetParam(), kLarge, true);
     std::optional<Model> latest;
     for (int step = 0; step < steps && !isDone; ++step) {
-      if (trainer->step() && trainer->progress().hasModel) latest = trainer->model();
+      if (trainer->step() && trainer->progress().hasModel) latest = trainer->takeModel();
       isDone = trainer->progress().fraction == 1;
     }
     trainer.reset();
     if (latest) expectFiniteAnswers(*latest);
   }
-  EXPECT_TRUE(toArrays(train(GetParam(), kLarge), true, false) == alone);
+  EXPECT_TRUE(toArrays(train(GetParam(), kLarge), {}) == alone);
 }
 
 std::string nameOf(const testing::TestParamInfo<Variant>& info) {
@@ -294,35 +305,39 @@ std::string nameOf(const testing::TestParamInfo<Variant>& info) {
 INSTANTIATE_TEST_SUITE_P(Core, EveryAlgorithm, testing::ValuesIn(variants()), nameOf);
 
 TEST(Threads, ShareTheSortingAndTheBlocksOfLongRows) {
-  constexpr Shape kHuge{3000, 900, 300'000, 134};
+  constexpr Size kHuge{3000, 900, 300'000, 134};
   useThreads(1);
-  const auto alone = toArrays(train({"biased-mf", {}}, kHuge), true, false);
+  const auto alone = toArrays(train({"biased-mf", {}}, kHuge), {});
   useThreads(3);
-  EXPECT_TRUE(toArrays(train({"biased-mf", {}}, kHuge), true, false) == alone);
+  EXPECT_TRUE(toArrays(train({"biased-mf", {}}, kHuge), {}) == alone);
 }
 
-TEST(Survey, FindsIdsAndExtremesOrDeclines) {
-  Rows rows{{{4, 0, 4, 9, 4}, {2, -1, 3, 2, 7}}, {5, 5, 2, 2, 5}};
-  const Survey found = survey(rows, 10);
-  EXPECT_EQ(found.userIds, (std::vector{2, 5}));
-  EXPECT_EQ(found.itemIds, (std::vector{0, 4, 9}));
-  EXPECT_EQ(found.ratings, (Vector{-1, 7}));
-  EXPECT_TRUE(found.weights.empty());
-  EXPECT_TRUE(survey(rows, 9).itemIds.empty());
-  rows.ratings.pop_back();
-  EXPECT_TRUE(survey(rows, 10).userIds.empty());
+TEST(Events, KeepRepeatsAndComeInTimeOrder) {
+  // Of user 0: item 2 at three times, item 1 tied with one of those, and item 3 without a time.
+  Rows rows{{{2, 1, 2, 3, 2}, {}, {}, {30, 10, 10, kAbsent, 20}}, {0, 0, 0, 0, 0}};
+  Trainer trainer(rows, {{1, 4}, "popular", upTo(1), upTo(4)}, Options(), false);
+  while (!trainer.step()) {
+  }
+  Model model = trainer.takeModel();
+  update(model, {{0}, {{{1}, {}, {}, {25}}, {0}}}, 1, 4);
+  for (const Model& each : {model, reopen(model, {})}) {
+    const Query query = storedQuery(each.data, 0, kAbsent);
+    EXPECT_EQ(query.eventsInTimeOrder().indices, (std::vector{3, 1, 2, 2, 1, 2}));
+    EXPECT_EQ(query.history.size, 3);
+    EXPECT_EQ(query.history.weight(1), 3);
+  }
 }
 
 TEST(ImportedFactors, ServeAndUpdate) {
   for (const char* algorithm : {"mf", "biased-mf", "implicit-als"}) {
-    Settings settings{
-        {{"factors", 3, {}}, {"regularization.users", 0.1, {}}, {"regularization.items", 0.1, {}}}};
+    Options options(
+        {{"factors", 3, {}}, {"regularization.users", 0.1, {}}, {"regularization.items", 0.1, {}}});
     Model model;
-    importFactors(algorithm, settings, {{1, 2, 0}, {0}}, {{1, 0, 1, 0, 2, 1}, {0, 0}}, model).finish();
-    EXPECT_EQ(model.itemCount(), 2);
+    importFactors({algorithm, {{1, 2, 0}, {0}}, {{1, 0, 1, 0, 2, 1}, {0, 0}}}, options, model).finish();
+    EXPECT_EQ(model.data.items, 2);
     expectFiniteAnswers(model);
     change(model);
-    expectFiniteAnswers(fromArrays(toArrays(model, true, false)));
+    expectFiniteAnswers(reopen(model, {}));
   }
 }
 

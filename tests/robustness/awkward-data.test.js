@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { algorithms, evaluate, load, train } from 'latentrec';
-import { assertBelow, assertNear, assertSameModel, assertSound } from '../support/assertions.js';
+import { assertBelow, assertNear, assertSameFit, assertSound } from '../support/assertions.js';
 import { camps, grid, itemsOf, mean, movieLens, planted, random, range, rowsOf } from '../support/data.js';
 import { DEFAULTS, describeEach, isPersonal, predicts, VARIANTS, withOffered } from '../support/variants.js';
 
@@ -98,8 +98,8 @@ describeEach(VARIANTS, (options) => {
   test('a repeated pair keeps its latest rating', async () => {
     const [early, late] = rowsOf(['a', 0, 1, 1], ['a', 0, 5, 2]);
     const expected = await fit([...ROWS, late]);
-    assertSameModel(await fit([...ROWS, early, late]), expected);
-    assertSameModel(await fit([late, ...ROWS, early]), expected);
+    assertSameFit(await fit([...ROWS, early, late]), expected);
+    assertSameFit(await fit([late, ...ROWS, early]), expected);
   });
 
   if (isPersonal(options)) {

@@ -114,7 +114,7 @@ test("bad arguments to a model's methods", async () => {
   for (const [action, message] of [
     [() => model.recommend(), /user is missing/],
     [() => model.recommend(NaN), /user is NaN/],
-    [() => model.recommend(['x']), /Row 0 of the history.*"x"/],
+    [() => model.recommend([true]), /Row 0 of the history.*true/],
     [() => model.recommend({ x: 5 }), /no option "x".*history, attributes/],
     [() => model.recommend({ attributes: 'adult' }), /attributes is "adult"/],
     [() => model.recommend('a', 5), /options argument of recommend is 5/],

@@ -5,7 +5,7 @@ import { inspect } from 'node:util';
 import CRC32 from 'crc-32';
 import { algorithms, load, train } from 'latentrec';
 import { attributesOf, planted, random } from '../support/data.js';
-import { parseSaved } from '../support/saved.js';
+import { parseSaved, TYPES } from '../support/saved.js';
 import { nameOf, VARIANTS } from '../support/variants.js';
 import { queriesOf } from './common.js';
 import { capMemory } from './heap.js';
@@ -13,7 +13,6 @@ import { capMemory } from './heap.js';
 const [rounds = 60, firstSeed = 0] = process.argv.slice(2).map(Number);
 const [USERS, ITEMS] = [12, 9];
 
-const TYPES = { int8: Int8Array, int32: Int32Array, float32: Float32Array, float64: Float64Array };
 const COUNTS = [0, 1, 2, 3, 4, 5, 6, -1, ITEMS, USERS, USERS + 1, 1025, 1e6, 1e9, -1e9, 2 ** 31 - 1, 2 ** 31];
 const NUMBERS = [...COUNTS, 0.5, 1e-40, 1e-300, 1e19, 1e38, -1e38, 1e300, Infinity, -Infinity, NaN];
 const VALUES = [undefined, null, true, false, '', 'x', '__proto__', 'popular', [], [0], [[]], {}, ...COUNTS];

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { dot, itemsOf } from './data.js';
+import { parseSaved } from './saved.js';
 
 /** For two numbers, or two equally nested lists of them. */
 export function assertNear(actual, expected, tolerance = 1e-4, label = 'value') {
@@ -49,6 +50,13 @@ export const bytesOf = (model) => Buffer.from(model.save({ users: true }));
 export function assertSameModel(actual, expected) {
   const [a, b] = [actual, expected].map((model) => (Buffer.isBuffer(model) ? model : bytesOf(model)));
   assert.ok(a.equals(b), 'the saved bytes differ');
+}
+
+/** The same in all but the events that each keeps. */
+export function assertSameFit(actual, expected) {
+  const learned = (model) =>
+    Object.entries(parseSaved(bytesOf(model)).arrays).filter(([name]) => !name.startsWith('events.'));
+  assert.deepEqual(learned(actual), learned(expected));
 }
 
 /** Adds an item with the same rows as `original`, and returns its place among the items most like that one. */

@@ -1,7 +1,14 @@
 // A second reader of the file format, which reaches the values that a model has no accessor for.
 
 const HEADER_AT = 20;
-const TYPES = { int8: Int8Array, int32: Int32Array, float32: Float32Array, float64: Float64Array };
+export const TYPES = {
+  uint8: Uint8Array,
+  uint16: Uint16Array,
+  int8: Int8Array,
+  int32: Int32Array,
+  float32: Float32Array,
+  float64: Float64Array,
+};
 
 /** The JSON header of a saved model, and its arrays by name. */
 export function parseSaved(bytes) {
@@ -17,18 +24,27 @@ export function parseSaved(bytes) {
   return { header, arrays };
 }
 
-/** The terms of `mean + user bias + item bias + user vector · item vector`, in the order of the ids. */
+/** An array with the zeros that its mask leaves out put back. Undefined if the file has no such array. */
+export function unmasked(arrays, name) {
+  const mask = arrays[`${name}.mask`];
+  if (!mask) return arrays[name];
+  const bits = mask.flatMap((byte) => [0, 1, 2, 3, 4, 5, 6, 7].map((bit) => (byte >> bit) & 1));
+  let kept = 0;
+  return bits.slice(0, bits.lastIndexOf(1)).map((bit) => (bit ? arrays[name][kept++] : 0));
+}
+
+/** The parts of `mean + user bias + item bias + user vector · item vector`, in the order of the ids. */
 export function termsOf(model) {
   const { arrays } = parseSaved(model.save({ users: true }));
-  const side = (name, factorsOf) =>
-    model[name].map((id, index) => ({
-      bias: arrays[`ranker.${name}.biases`][index],
-      factors: [...factorsOf(id)],
-    }));
+  const array = (name) => unmasked(arrays, `ranker.0.factors.${name}`);
+  const side = (name, factorsOf) => {
+    const biases = array(`${name}.biases`);
+    return model[name].map((id, index) => ({ bias: biases?.[index] ?? 0, factors: [...factorsOf(id)] }));
+  };
   return {
-    mean: arrays['ranker.mean']?.[0] ?? 0,
+    mean: array('mean')?.[0] ?? 0,
     users: side('users', (id) => model.userFactors(id)),
     items: side('items', (id) => model.itemFactors(id)),
-    arrays,
+    array,
   };
 }

@@ -1,4 +1,4 @@
-import { invalid } from '../errors.js';
+import { integerIn, invalid } from '../errors.js';
 import { limits } from '../limits.js';
 import type { Id } from '../types.js';
 
@@ -13,8 +13,12 @@ export function readId(name: string, value: unknown): Id {
   throw invalid(name, value, 'a non-empty string or a finite number');
 }
 
+/** The least and the most that each may be. */
+export const RATINGS = [-limits.magnitude, limits.magnitude] as const;
+export const WEIGHTS = [1 / limits.magnitude, limits.magnitude] as const;
+
 export function readRating(value: unknown): number {
-  if (typeof value === 'number' && Math.abs(value) <= limits.magnitude) return value;
+  if (typeof value === 'number' && value >= RATINGS[0] && value <= RATINGS[1]) return value;
   if (value === undefined || value === null) return NaN;
   throw invalid(
     'rating',
@@ -24,13 +28,23 @@ export function readRating(value: unknown): number {
 }
 
 export function readWeight(value: unknown): number {
-  if (typeof value === 'number' && value >= 1 / limits.magnitude && value <= limits.magnitude) return value;
+  if (typeof value === 'number' && value >= WEIGHTS[0] && value <= WEIGHTS[1]) return value;
   if (value === undefined || value === null) return NaN;
   throw invalid(
     'weight',
     value,
     `a positive number, from ${1 / limits.magnitude} to ${limits.magnitude.toExponential()}`,
   );
+}
+
+export function readSeed(value: unknown = 0): number {
+  return integerIn('seed', value, 0, Number.MAX_SAFE_INTEGER);
+}
+
+export function readAttributeNames(list: unknown): string[] {
+  if (Array.isArray(list) && list.every((name) => typeof name === 'string' && name !== ''))
+    return list as string[];
+  throw invalid('attributes', list, "an array of non-empty strings, such as ['f', 'age:25-34']");
 }
 
 const ISO_TIME = /^(\d{4}-\d\d-(\d\d))(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d(?::?\d\d)?)?)?$/;

@@ -28,26 +28,6 @@ function compareKeys(a: Id, b: Id): number {
   return a < b ? -1 : 1;
 }
 
-/** Whole ids below this are looked up in an array, when there are about `expected` to look up. */
-export const directLimit = (expected: number) => Math.min(4 * expected + 64, 1 << 24);
-
-/** Writes the indices of the ids that `direct` holds, from `row` on, and returns the row of the first other. */
-function lookUpDirect(
-  column: ArrayLike<unknown>,
-  direct: Int32Array,
-  indices: Int32Array,
-  row: number,
-  end: number,
-): number {
-  for (; row < end; row++) {
-    const id = column[row];
-    const known = typeof id === 'number' && id >>> 0 === id && id < direct.length ? direct[id] : 0;
-    if (known === 0) break;
-    indices[row] = known - 1;
-  }
-  return row;
-}
-
 /** Gives each distinct id a dense index, and remembers the id as it was first given. */
 export class IdTable {
   readonly ids: Id[] = [];
@@ -61,7 +41,7 @@ export class IdTable {
     readonly field: 'user' | 'item' | 'attribute',
     expected = 0,
   ) {
-    this.#directLimit = directLimit(expected);
+    this.#directLimit = Math.min(4 * expected + 64, 1 << 24);
   }
 
   /** A table in which each of `ids` has its position as its index. With `hasGaps`, an empty string is a gap. */
@@ -110,10 +90,15 @@ export class IdTable {
     return index >= 0 ? index : this.#append(id as Id);
   }
 
-  /** `add` for a stretch of a column, into the same places of `indices`. */
-  addAll(column: ArrayLike<unknown>, indices: Int32Array, start: number, end: number): void {
-    for (let row = start; (row = lookUpDirect(column, this.#direct, indices, row, end)) < end; row++)
-      indices[row] = this.add(column[row]);
+  /** Writes the indices of known small whole ids, from `row` on, and returns the row of the first other id. */
+  findSmall(column: ArrayLike<unknown>, indices: Int32Array, row: number, end: number): number {
+    for (const direct = this.#direct; row < end; row++) {
+      const id = column[row];
+      const known = typeof id === 'number' && id >>> 0 === id && id < direct.length ? direct[id] : 0;
+      if (known === 0) break;
+      indices[row] = known - 1;
+    }
+    return row;
   }
 
   #append(id: Id): number {

@@ -1,6 +1,6 @@
 import { checkLimit, limits } from '../limits.js';
 import type { Id, Row } from '../types.js';
-import { readRating, readTime, readWeight } from './fields.js';
+import { readRating, readWeight } from './fields.js';
 import { IdTable } from './ids.js';
 
 /** Rows as the engine takes them: ids as indices, NaN for an absent value, and no column where all are absent. */
@@ -13,9 +13,8 @@ export interface IndexedRows {
   time?: Float64Array;
 }
 
-/** @internal Columns of one length, not yet checked. */
-export type GivenColumns = Record<'user' | 'item', ArrayLike<unknown>> &
-  Partial<Record<'rating' | 'weight' | 'time', ArrayLike<unknown>>>;
+/** @internal */
+export const rowName = (index: number) => `Row ${index} (counting from 0)`;
 
 /** A checked, compact table of interactions, as `readRatings` and `split` return it. It iterates as rows. */
 export class Interactions<User extends Id = Id, Item extends Id = Id> implements Iterable<Row<User, Item>> {
@@ -78,23 +77,6 @@ export class InteractionsBuilder {
       (this.#weight ??= this.#column())[index] = readWeight(weight);
     if (!Number.isNaN(time)) (this.#time ??= this.#column())[index] = time;
     this.length++;
-  }
-
-  /** `add` for the next rows of `columns`, up to `end`, a column at a time. The builder must expect them all. */
-  addColumns({ user, item, rating, weight, time }: GivenColumns, end: number): void {
-    const start = this.length;
-    this.#users.addAll(user, this.#user, start, end);
-    this.#items.addAll(item, this.#item, start, end);
-    // Every place will be written, and 32 bits are enough for what was given in 32.
-    const like = (given: unknown) =>
-      new (given instanceof Float32Array ? Float32Array : Float64Array)(user.length);
-    const ratings = rating && (this.#rating ??= like(rating));
-    const weights = weight && (this.#weight ??= like(weight));
-    const times = time && (this.#time ??= new Float64Array(user.length));
-    if (ratings) for (let row = start; row < end; row++) ratings[row] = readRating(rating[row]);
-    if (weights) for (let row = start; row < end; row++) weights[row] = readWeight(weight[row]);
-    if (times) for (let row = start; row < end; row++) times[row] = readTime(time[row]);
-    this.length = end;
   }
 
   #column(): Float64Array {

@@ -1,8 +1,7 @@
 import { invalid, located } from '../errors.js';
 import type { Id } from '../types.js';
 import { inRanges, type Work } from '../work.js';
-import { Interactions, type IndexedRows } from './interactions.js';
-import { rowName } from './read.js';
+import { Interactions, rowName, type IndexedRows } from './interactions.js';
 
 type Column = Int32Array | Float32Array | Float64Array;
 
@@ -65,17 +64,20 @@ export function* subset<User extends Id, Item extends Id>(
   );
 }
 
-/** `positions` again, each user's together and otherwise in the same order. */
-export function* groupedByUser(table: Interactions, positions: Int32Array): Work<Int32Array> {
-  const users = yield* gathered(table.rows.user, positions);
-  const next = new Int32Array(table.userIds.length + 1);
-  for (let at = 0; at < users.length; at++) next[users[at] + 1]++;
-  for (let user = 1; user < next.length; user++) next[user] += next[user - 1];
-  const grouped = new Int32Array(positions.length);
-  yield* inRanges(users.length, (start, end) => {
-    for (let at = start; at < end; at++) grouped[next[users[at]]++] = positions[at];
+/** One of `values` for each row, each user's together and otherwise in order, and where each user's start. */
+export function* groupedByUser(
+  { userIds, rows: { user } }: Interactions,
+  values: ArrayLike<number>,
+): Work<{ grouped: Uint32Array; starts: Int32Array }> {
+  const starts = new Int32Array(userIds.length + 1);
+  for (let row = 0; row < user.length; row++) starts[user[row] + 1]++;
+  for (let index = 1; index < starts.length; index++) starts[index] += starts[index - 1];
+  const next = starts.slice();
+  const grouped = new Uint32Array(user.length);
+  yield* inRanges(user.length, (start, end) => {
+    for (let row = start; row < end; row++) grouped[next[user[row]]++] = values[row];
   });
-  return grouped;
+  return { grouped, starts };
 }
 
 export function hasRatings({ rows }: { rows: IndexedRows }): boolean {

@@ -1,13 +1,7 @@
 import type { MainModule } from '../../engine/engine.js';
 import type { Work } from '../work.js';
 
-export type {
-  MainModule as Module,
-  Job as JobHandle,
-  Model as ModelHandle,
-  Rows as RowsHandle,
-  Trainer as TrainerHandle,
-} from '../../engine/engine.js';
+export type { MainModule as Module } from '../../engine/engine.js';
 
 /** The part of the compiled module that keeps an exception from damaging it. */
 interface Runtime {

@@ -1,13 +1,13 @@
 // The container of a saved model. docs/file-format.md describes it.
 
 import { buf as crc32 } from 'crc-32';
-import type { NamedArray } from '../engine/shapes.js';
+import type { NamedArray } from '../engine/types.js';
 import { integerIn, isRecord } from '../errors.js';
-import { checkLimit } from '../limits.js';
+import { checkLimit, limits } from '../limits.js';
 import type { Work } from '../work.js';
 
 const MAGIC = [0x89, 0x4c, 0x52, 0x45, 0x43, 0x0d, 0x0a, 0x1a];
-const VERSION = 1;
+export const VERSION = 2;
 // Where the three numbers after the magic are, and where the header starts.
 const [VERSION_AT, FILE_LENGTH_AT, HEADER_LENGTH_AT, HEADER_AT] = [8, 12, 16, 20];
 const CHECKSUM_LENGTH = 4;
@@ -55,7 +55,8 @@ export function* pack(fields: object, arrays: NamedArray[]): Work<Uint8Array<Arr
   return file;
 }
 
-function* checkEnvelope(file: Uint8Array, view: DataView): Work<void> {
+/** Returns the format's version. */
+function* checkEnvelope(file: Uint8Array, view: DataView): Work<number> {
   if (file.length === 0) throw new Error('This is not a latentrec model: it is empty.');
   if (MAGIC.some((byte, at) => at < file.length && file[at] !== byte)) {
     const hint = file[0] === 0x3c ? ' It looks like HTML, so check the address that it came from.' : '';
@@ -75,13 +76,16 @@ function* checkEnvelope(file: Uint8Array, view: DataView): Work<void> {
   if (file.length > length) throw damaged(`it has ${file.length} bytes, and should have ${length}.`);
   if (view.getUint32(length - CHECKSUM_LENGTH, true) !== (yield* checksum(file)))
     throw damaged('its checksum does not match.');
-  if (version !== VERSION) throw damaged(`there is no format version ${version}.`);
+  if (version === 0) throw damaged(`there is no format version ${version}.`);
+  return version;
 }
 
 /** The arrays are views of `file`. */
-export function* unpack(file: Uint8Array): Work<{ fields: Record<string, unknown>; arrays: NamedArray[] }> {
+export function* unpack(
+  file: Uint8Array,
+): Work<{ version: number; header: Record<string, unknown>; arrays: NamedArray[] }> {
   const view = new DataView(file.buffer, file.byteOffset, file.length);
-  yield* checkEnvelope(file, view);
+  const version = yield* checkEnvelope(file, view);
   let end = HEADER_AT + view.getUint32(HEADER_LENGTH_AT, true);
   try {
     const fields: unknown = JSON.parse(new TextDecoder().decode(file.slice(HEADER_AT, end)));
@@ -95,12 +99,13 @@ export function* unpack(file: Uint8Array): Work<{ fields: Record<string, unknown
       return {
         name,
         type,
-        columns: integerIn(`the width of ${name}`, columns, 1, file.length),
+        // The widest holds the factors and a bias. This bounds what a small file can make serving allocate.
+        columns: integerIn(`the width of ${name}`, columns, 1, limits.factors + 1),
         bytes: file.subarray(start, end),
       };
     });
     if (end + CHECKSUM_LENGTH !== file.length) throw new Error('its arrays do not fill the file.');
-    return { fields, arrays };
+    return { version, header: fields, arrays };
   } catch (error) {
     throw damaged(`in its header, ${(error as Error).message}`);
   }

@@ -1,5 +1,6 @@
 import { algorithms, type Algorithm, type AlgorithmSpec, type OptionSpec } from '../algorithms.js';
-import type { Setting } from '../engine/shapes.js';
+import { readSeed } from '../data/fields.js';
+import type { Option } from '../engine/types.js';
 import { fraction, integerIn, invalid, isRecord, knownOptions, numberIn, oneOf } from '../errors.js';
 import { limits } from '../limits.js';
 import type { Progress } from '../types.js';
@@ -12,7 +13,8 @@ export interface Plan {
   algorithm: Algorithm;
   seed: number;
   scale?: [number, number];
-  settings: Setting[];
+  /** As the engine takes them. */
+  options: Option[];
   userAttributes: unknown;
   itemAttributes: unknown;
   validation: unknown;
@@ -21,14 +23,10 @@ export interface Plan {
 
 export const specOf = (algorithm: Algorithm): AlgorithmSpec => algorithms[algorithm];
 
-export const numeric = (name: string, number: number): Setting => ({ name, number, choice: '' });
+export const numeric = (name: string, number: number): Option => ({ name, number, choice: '' });
 
 export function readAlgorithm(value: unknown): Algorithm {
   return oneOf('algorithm', value, Object.keys(algorithms) as Algorithm[]);
-}
-
-export function readSeed(value: unknown = 0): number {
-  return integerIn('seed', value, 0, Number.MAX_SAFE_INTEGER);
 }
 
 export function readScale(value: unknown): [number, number] | undefined {
@@ -44,7 +42,7 @@ export function readSignal(value: unknown): AbortSignal | undefined {
   throw invalid('signal', value, 'an AbortSignal');
 }
 
-function toSettings(name: string, spec: OptionSpec, value: unknown = spec.default): Setting[] {
+function toEngineOptions(name: string, spec: OptionSpec, value: unknown = spec.default): Option[] {
   if (value === undefined || spec.kind === 'attributes') return [];
   if (spec.kind === 'choice') return [{ name, number: 0, choice: String(oneOf(name, value, spec.choices)) }];
   const read = (label: string, given: unknown) =>
@@ -75,14 +73,14 @@ export function readPlan(given: unknown, others: readonly string[] = []): Plan {
 
   const seed = readSeed(options.seed);
   const scale = readScale(options.scale);
-  const settings = Object.entries(specs).flatMap(([name, spec]) => toSettings(name, spec, options[name]));
-  settings.push(numeric('seed', seed));
-  if (scale) settings.push(numeric('scale.min', scale[0]), numeric('scale.max', scale[1]));
+  const list = Object.entries(specs).flatMap(([name, spec]) => toEngineOptions(name, spec, options[name]));
+  list.push(numeric('seed', seed));
+  if (scale) list.push(numeric('scale.min', scale[0]), numeric('scale.max', scale[1]));
   return {
     algorithm,
     seed,
     scale,
-    settings,
+    options: list,
     userAttributes,
     itemAttributes,
     validation,
@@ -90,9 +88,9 @@ export function readPlan(given: unknown, others: readonly string[] = []): Plan {
   };
 }
 
-/** The options that train the same model again, from the settings that the engine ended up with. */
-export function resolvedOptions({ algorithm, seed, scale }: Plan, settings: Setting[]): ModelOptions {
-  const find = (name: string) => settings.find((setting) => setting.name === name);
+/** The options that train the same model again, from those that the engine ended up with. */
+export function resolvedOptions({ algorithm, seed, scale }: Plan, list: Option[]): ModelOptions {
+  const find = (name: string) => list.find((option) => option.name === name);
   const options: Record<string, unknown> = { algorithm };
   for (const [name, spec] of Object.entries(specOf(algorithm).options)) {
     if (spec.kind === 'choice') {

@@ -1,22 +1,18 @@
-import { readId } from '../data/fields.js';
+import { readAttributeNames, readId } from '../data/fields.js';
 import { IdTable, sortedOrder } from '../data/ids.js';
 import type { Interactions } from '../data/interactions.js';
-
-import type { EngineAttributes } from '../engine/shapes.js';
+import { positionsWhere } from '../data/select.js';
+import type { Module } from '../engine/engine.js';
 import { invalid, isRecord, located, show } from '../errors.js';
-import { readAttributeNames } from '../model/queries.js';
+import type { Labels } from '../model/engine-model.js';
 import type { Id } from '../types.js';
 import { inRanges, type Work } from '../work.js';
-import type { CopiedColumns } from './copy.js';
 import type { Plan } from './options.js';
 
-/** The users or the items of a training. */
-export interface PreparedSide {
-  ids: IdTable;
-  /** The index in `ids` for each value in the table's column. */
-  numbers: Int32Array;
-  attributeNames: Id[];
-  attributes: EngineAttributes;
+/** All that the engine needs to train but the rows and the options, and the ids that its indices stand for. */
+interface Prepared {
+  data: Parameters<Module['startTraining']>[1];
+  ids: Pick<Labels, 'users' | 'items' | 'attributes'>;
 }
 
 /** Sorts `ids`, and gives each one's new index. */
@@ -58,18 +54,10 @@ function* readAttributes(
   return holders;
 }
 
-/** The ranks of `ids`, which are in order, each at the position of its id. */
-function byId(ids: Int32Array, ranks: Int32Array): Int32Array {
-  const numbers = new Int32Array(ids.at(-1)! + 1);
-  for (let index = 0; index < ids.length; index++) numbers[ids[index]] = ranks[index];
-  return numbers;
-}
-
-function* prepareSide(
-  field: 'user' | 'item',
-  seen: readonly Id[] | Int32Array,
-  given: unknown,
-): Work<PreparedSide> {
+/** `listed` are the table's ids, which may have gaps. */
+function* prepareSide(field: 'user' | 'item', listed: readonly Id[], given: unknown) {
+  const codes = yield* positionsWhere(listed.length, (code) => listed[code] !== '');
+  const seen = codes.length === listed.length ? listed : listed.filter((id) => id !== '');
   const names = new IdTable('attribute');
   let all: ArrayLike<Id> = seen;
   let holders: Set<number>[] = [];
@@ -95,21 +83,34 @@ function* prepareSide(
     }
     yield;
   }
-  const attributes = { user, item, rows: sorted.length, columns: attributeNames.length };
-  const numbers = seen instanceof Int32Array ? byId(seen, ranks) : ranks;
-  return { ids: yield* IdTable.of(field, sorted), numbers, attributeNames, attributes };
+  const indices = new Int32Array(listed.length).fill(-1);
+  for (let at = 0; at < codes.length; at++) indices[codes[at]] = ranks[at];
+  return { ids: yield* IdTable.of(field, sorted), indices, attributeNames, attributes: { user, item } };
 }
 
 /**
  * Numbers the users, the items and their attributes in sorted order. The order of the rows then changes
  * nothing in the model, and the order of a published model's items tells nothing of who touched them first.
  */
-export function* prepare(
-  table: Interactions | CopiedColumns,
-  plan: Plan,
-): Work<Record<'users' | 'items', PreparedSide>> {
+export function* prepare(table: Interactions, plan: Plan): Work<Prepared> {
+  const users = yield* prepareSide('user', table.userIds, plan.userAttributes);
+  const items = yield* prepareSide('item', table.itemIds, plan.itemAttributes);
   return {
-    users: yield* prepareSide('user', table.userIds, plan.userAttributes),
-    items: yield* prepareSide('item', table.itemIds, plan.itemAttributes),
+    data: {
+      algorithm: plan.algorithm,
+      users: users.ids.ids.length,
+      items: items.ids.ids.length,
+      userAttributes: users.attributeNames.length,
+      itemAttributes: items.attributeNames.length,
+      userIndices: users.indices,
+      itemIndices: items.indices,
+      attributesByUser: users.attributes,
+      attributesByItem: items.attributes,
+    },
+    ids: {
+      users: users.ids,
+      items: items.ids,
+      attributes: yield* IdTable.of('attribute', users.attributeNames),
+    },
   };
 }

@@ -1,10 +1,13 @@
-import { Interactions, type IndexedRows } from '../data/interactions.js';
-import { hash } from '../data/random.js';
-import { gathered, groupedByUser, hasRatings, positionsWhere, rowsAt, subset } from '../data/select.js';
-import { measure } from '../measure/evaluate.js';
-import type { Served } from '../model/served.js';
-import { inRanges, type Work } from '../work.js';
-import type { PreparedSide } from './prepare.js';
+import { update } from '../change/update.js';
+import type { IndexedRows, Interactions } from '../data/interactions.js';
+import { readData } from '../data/read.js';
+import { groupedByUser, hasRatings, positionsWhere, rowsAt, subset } from '../data/select.js';
+import { located } from '../errors.js';
+import { measure } from '../eval/measure.js';
+import { holdOut } from '../eval/split.js';
+import type { EngineModel } from '../model/engine-model.js';
+import type { Work } from '../work.js';
+import type { Plan } from './options.js';
 
 /**
  * Training stops when the validation loss has not improved for five epochs and a quarter of the run, or for 30
@@ -15,47 +18,36 @@ const PATIENCE = { fewest: 5, share: 0.25, most: 30 };
 /** Rows per update when held-out rows go back into the model. Each makes its user be solved again. */
 const ROWS_PER_UPDATE = 512;
 
-/** Holds out about `share` of the pairs, and at least one. The repeats of a pair stay together. */
-export function* holdOut(
-  rows: IndexedRows,
-  users: PreparedSide,
-  items: PreparedSide,
-  share: number,
-  seed: number,
-): Work<[IndexedRows, Interactions]> {
-  const [user, item] = [yield* gathered(users.numbers, rows.user), yield* gathered(items.numbers, rows.item)];
-  const table = new Interactions(users.ids.ids, items.ids.ids, { ...rows, user, item });
-  const key = (row: number) => hash(hash(hash(seed, 1), user[row]), item[row]);
-  let [lowest, highest] = [Infinity, 0];
-  yield* inRanges(table.length, (start, end) => {
-    for (let row = start; row < end; row++) {
-      lowest = Math.min(lowest, key(row));
-      highest = Math.max(highest, key(row));
-    }
-  });
-  if (lowest === highest)
-    throw new RangeError('validation needs at least two rows, one to hold out and one to train on.');
-  const threshold = Math.min(Math.max(share * 2 ** 32, lowest + 1), highest);
-  const kept = yield* positionsWhere(table.length, (row) => key(row) >= threshold);
-  const held = yield* positionsWhere(table.length, (row) => key(row) < threshold);
-  return [yield* rowsAt(rows, kept), yield* subset(table, yield* groupedByUser(table, held))];
+/** The rows to train on, and those to judge each epoch by if the plan has `validation`. */
+export function* withValidation(
+  table: Interactions,
+  { validation, seed }: Plan,
+): Work<{ rows: IndexedRows; held?: Interactions }> {
+  if (validation === undefined) return { rows: table.rows };
+  try {
+    if (typeof validation !== 'number') return { rows: table.rows, held: yield* readData(validation) };
+    const isHeld = yield* holdOut(table, 'random', validation, seed);
+    return {
+      rows: yield* rowsAt(table.rows, yield* positionsWhere(table.length, (row) => !isHeld(row))),
+      held: yield* subset(table, yield* positionsWhere(table.length, isHeld)),
+    };
+  } catch (error) {
+    throw located('validation', error);
+  }
 }
 
 /** Folds held-out rows into the model, so that it knows them and never recommends them back. */
-export function* restore(model: Served, held: Interactions): Work<void> {
+export function* restore(model: EngineModel, held: Interactions): Work<void> {
+  const { grouped } = yield* groupedByUser(held, yield* positionsWhere(held.length, () => true));
   for (let start = 0; start < held.length; start += ROWS_PER_UPDATE) {
-    const positions = Int32Array.from(
-      { length: Math.min(ROWS_PER_UPDATE, held.length - start) },
-      (_, at) => start + at,
-    );
-    model.update(yield* subset(held, positions));
+    update(model, yield* subset(held, Int32Array.from(grouped.subarray(start, start + ROWS_PER_UPDATE))));
     yield;
   }
 }
 
 /** Keeps the best of the models that it is shown, and frees the others. */
 export class EarlyStopping {
-  best?: Served;
+  best?: EngineModel;
   #bestLoss = Infinity;
   #bestFraction = 0;
   #stale = 0;
@@ -71,10 +63,15 @@ export class EarlyStopping {
   }
 
   /** Takes over `model`, and returns its loss. */
-  *judge(model: Served, fraction: number): Work<number> {
-    let loser: Served | undefined = model;
+  *judge(model: EngineModel, fraction: number): Work<number> {
+    let loser: EngineModel | undefined = model;
     try {
-      const metrics = yield* measure(model, this.held, model.predicts && this.#hasRatings ? 0 : 10, NaN);
+      const metrics = yield* measure(
+        model,
+        this.held,
+        model.predictsRatings && this.#hasRatings ? 0 : 10,
+        NaN,
+      );
       const loss = metrics.rmse ?? 1 - metrics.ndcg;
       // A tie goes to the later epoch: a validation set that cannot tell them apart must not stop training.
       this.#stale = loss <= this.#bestLoss ? 0 : this.#stale + 1;

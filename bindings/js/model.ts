@@ -1,0 +1,105 @@
+import type { Algorithm } from './algorithms.js';
+import { save } from './change/save.js';
+import { forget, update } from './change/update.js';
+import { readData } from './data/read.js';
+import { invalid, isIterable, knownOptions } from './errors.js';
+import { translate } from './model/translate.js';
+import { recommendingMany } from './serve/many.js';
+import { batchOf, FILTERS, readRecommending, readSelection } from './serve/queries.js';
+import { ServingModel } from './serve/serving-model.js';
+import type { ModelOptions } from './train/option-types.js';
+import type { Data, Filters, Id, Recommendation, RecommendOptions, SaveOptions, Who } from './types.js';
+import { finish, inSlices } from './work.js';
+
+/** A trained model, from `train`, `load` or `fromFactors`. It can also be changed, saved and looked into. */
+export class Model<User extends Id = Id, Item extends Id = Id> extends ServingModel<Item> {
+  #users?: { revision: number; ids: readonly User[] };
+
+  get algorithm(): Algorithm {
+    return this.options.algorithm!;
+  }
+
+  /** The options that it was trained with, defaults filled in. Attributes, validation and callbacks are not kept. */
+  get options(): Readonly<ModelOptions> {
+    return Model.live(this).labels.options as ModelOptions;
+  }
+
+  /** False for a model that only ranks, whose `predict` throws. */
+  get predictsRatings(): boolean {
+    return Model.live(this).predictsRatings;
+  }
+
+  /** Largest first, for `svd` and `auto`; empty for the others. */
+  get singularValues(): Float32Array {
+    return Model.live(this).call((module, handle) => module.singularValues(handle));
+  }
+
+  /** Sorted, followed by those that `update` added. */
+  get users(): readonly User[] {
+    const { revision, labels } = Model.live(this);
+    if (this.#users?.revision !== revision)
+      this.#users = { revision, ids: Object.freeze(labels.users.ids.filter((id) => id !== '') as User[]) };
+    return this.#users.ids;
+  }
+
+  hasUser(id: Id): boolean {
+    return Model.live(this).labels.users.find(id) >= 0;
+  }
+
+  /** One list per user, in the same order, in one fast pass that lets the page respond. */
+  async recommendMany(
+    users: Iterable<Who>,
+    options?: RecommendOptions<Item>,
+  ): Promise<Recommendation<Item>[][]> {
+    if (!isIterable(users)) throw invalid('The first argument of recommendMany', users, 'a list of users');
+    const model = Model.live(this);
+    return inSlices(recommendingMany(model, users, readRecommending('recommendMany', options, model)));
+  }
+
+  /** One predicted rating per row, at the row's `time` if it has one. */
+  predictMany(data: Data): Float32Array {
+    const model = Model.live(this);
+    model.requireRatings();
+    const { batch } = finish(translate(model, finish(readData(data))));
+    return model.call((module, handle) => module.predictMany(handle, batch));
+  }
+
+  /** The stored users most like someone, with scores from −1 to 1. */
+  similarUsers(who: Who, options?: Filters<User>): { user: User; score: number }[] {
+    const model = Model.live(this);
+    const { users } = model.labels;
+    const selection = readSelection(knownOptions('similarUsers', options, FILTERS), users);
+    const batch = batchOf(model, who);
+    const { indices, scores } = model.call((module, handle) => module.similarUsers(handle, batch, selection));
+    return Array.from(indices, (index, at) => ({ user: users.ids[index] as User, score: scores[at] }));
+  }
+
+  /** A copy of the vector that ranks items for someone. */
+  userFactors(who: Who): Float32Array {
+    const model = Model.live(this);
+    const batch = batchOf(model, who);
+    return model.call((module, handle) => module.userFactors(handle, batch));
+  }
+
+  /** A copy of the vector by which an item is ranked. */
+  itemFactors(item: Id): Float32Array {
+    const model = Model.live(this);
+    const index = model.knownItem(item);
+    return model.call((module, handle) => module.itemFactors(handle, index));
+  }
+
+  /** Folds in new users, new items and new ratings, without retraining. If it throws, nothing has changed. */
+  update(data: Data): void {
+    update(Model.live(this), finish(readData(data)));
+  }
+
+  /** Removes a user's id, history, attributes and vector. Returns whether there was such a user. */
+  forget(user: Id): boolean {
+    return forget(Model.live(this), user);
+  }
+
+  /** The model as a file, for `load`. */
+  save(options: SaveOptions): Uint8Array<ArrayBuffer> {
+    return save(Model.live(this), options);
+  }
+}

@@ -1,0 +1,113 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
+import { readTime } from '../data/fields.js';
+import { knownOptions } from '../errors.js';
+import type { EngineModel } from '../model/engine-model.js';
+import type {
+  Explanation,
+  Filters,
+  Id,
+  Recommendation,
+  RecommendOptions,
+  ScoreOptions,
+  Time,
+  Who,
+} from '../types.js';
+import { listOf } from './lists.js';
+import { batchOf, FILTERS, readRecommending, readScoring, readSelection, SCORING } from './queries.js';
+
+/**
+ * What a visitor's page needs of a model. `who` is always a user's id, a visitor's history such as `['tent']` or
+ * `[{ item, rating, time }]`, or `{ history, attributes }`; an unknown user gets what people like in general.
+ */
+export class ServingModel<Item extends Id = Id> {
+  readonly #model: EngineModel;
+  #items?: { revision: number; ids: readonly Item[] };
+
+  /** @internal */
+  constructor(model: EngineModel) {
+    this.#model = model;
+  }
+
+  /** @internal Throws once the model is disposed. */
+  static live(model: ServingModel): EngineModel {
+    void model.#model.handle;
+    return model.#model;
+  }
+
+  /** Sorted, followed by those that `update` added. */
+  get items(): readonly Item[] {
+    const { revision, labels } = ServingModel.live(this);
+    if (this.#items?.revision !== revision)
+      this.#items = { revision, ids: Object.freeze(labels.items.ids.slice() as Item[]) };
+    return this.#items.ids;
+  }
+
+  hasItem(id: Id): boolean {
+    return ServingModel.live(this).labels.items.find(id) >= 0;
+  }
+
+  /** The best items for someone, best first, leaving out those in their history. */
+  recommend(who: Who, options?: RecommendOptions<Item>): Recommendation<Item>[] {
+    const model = ServingModel.live(this);
+    const read = readRecommending('recommend', options, model);
+    const batch = batchOf(model, who);
+    const lists = model.call((module, handle) => module.recommend(handle, batch, read.time, read));
+    return listOf(lists, model.labels.items.ids);
+  }
+
+  /** The items most like this one, with scores from −1 to 1. An unknown item has none. */
+  similarItems(item: Id, options?: Filters<Item>): { item: Item; score: number }[] {
+    const model = ServingModel.live(this);
+    const { items } = model.labels;
+    const selection = readSelection(knownOptions('similarItems', options, FILTERS), items);
+    const index = items.find(item);
+    if (index < 0) return [];
+    return listOf(
+      model.call((module, handle) => module.similarItems(handle, index, selection)),
+      items.ids,
+    );
+  }
+
+  /** The rating that someone would give an item, inside the scale. Unknown users and items count as average ones. */
+  predict(who: Who, item: Id, options?: { time?: Time }): number {
+    const model = ServingModel.live(this);
+    model.requireRatings();
+    const time = readTime(knownOptions('predict', options, ['time']).time);
+    const batch = batchOf(model, who);
+    const index = model.labels.items.find(item);
+    return model.call((module, handle) => module.predict(handle, batch, time, index));
+  }
+
+  /** Splits the score that `recommend` shows for an item into one contribution per item of the history, and a `base`. */
+  explain(who: Who, item: Id, options?: ScoreOptions): Explanation<Item> {
+    const model = ServingModel.live(this);
+    const { novelty, time } = readScoring(knownOptions('explain', options, SCORING));
+    const batch = batchOf(model, who);
+    const target = model.knownItem(item);
+    const { score, items, contributions } = model.call((module, handle) =>
+      module.explain(handle, batch, time, target, novelty),
+    );
+    const ids = model.labels.items.ids as Item[];
+    const because = Array.from(items, (index, at) => ({ item: ids[index], contribution: contributions[at] }));
+    because.sort((a, b) => b.contribution - a.contribution);
+    return { score, base: contributions.reduce((rest, contribution) => rest - contribution, score), because };
+  }
+
+  /** Frees the model's memory now rather than at garbage collection. Safe to call twice. */
+  dispose(): void {
+    this.#model.dispose();
+  }
+
+  declare [Symbol.dispose]: () => void;
+
+  static {
+    // Where the host has no Symbol.dispose, compilers of `using` look for this registered symbol.
+    const symbol = (Symbol.dispose as symbol | undefined) ?? Symbol.for('Symbol.dispose');
+    Object.defineProperty(
+      this.prototype,
+      symbol,
+      Object.getOwnPropertyDescriptor(this.prototype, 'dispose')!,
+    );
+  }
+}

@@ -1,0 +1,190 @@
+// What the whole engine adds to serve.cpp: training, changing, saving, measuring, and serving in bulk.
+
+#include "change/forget.hpp"
+#include "change/update.hpp"
+#include "eval/metrics.hpp"
+#include "fields.hpp"
+#include "model/file.hpp"
+#include "model/format1.hpp"
+#include "runtime/parallel.hpp"
+#include "serve/batches.hpp"
+#include "serve/similarity.hpp"
+#include "train/factors/imported.hpp"
+#include "train/trainer.hpp"
+
+namespace latentrec::bindings {
+
+template <>
+constexpr auto kFields<Option> = std::tuple{Field{"name", &Option::name}, Field{"number", &Option::number},
+                                            Field{"choice", &Option::choice}};
+
+template <>
+constexpr auto kFields<TrainingData> =
+    std::tuple_cat(kFields<Shape>, std::tuple{Field{"algorithm", &TrainingData::algorithm},
+                                              Field{"itemAttributes", &TrainingData::itemAttributes},
+                                              Field{"userIndices", &TrainingData::userIndices},
+                                              Field{"itemIndices", &TrainingData::itemIndices},
+                                              Field{"attributesByUser", &TrainingData::attributesByUser},
+                                              Field{"attributesByItem", &TrainingData::attributesByItem}});
+
+template <>
+constexpr auto kFields<Progress> =
+    std::tuple{Field{"fraction", &Progress::fraction}, Field{"epoch", &Progress::epoch},
+               Field{"loss", &Progress::loss}, Field{"hasModel", &Progress::hasModel}};
+
+template <>
+constexpr auto kFields<ImportedSide> =
+    std::tuple{Field{"values", &ImportedSide::values}, Field{"biases", &ImportedSide::biases}};
+
+template <>
+constexpr auto kFields<ImportedFactors> =
+    std::tuple{Field{"algorithm", &ImportedFactors::algorithm}, Field{"users", &ImportedFactors::users},
+               Field{"items", &ImportedFactors::items}};
+
+template <>
+constexpr auto kFields<SaveOptions> =
+    std::tuple{Field{"withUsers", &SaveOptions::withUsers}, Field{"isQuantized", &SaveOptions::isQuantized}};
+
+template <>
+constexpr auto kFields<Metrics> =
+    std::tuple{Field{"rmse", &Metrics::rmse},           Field{"mae", &Metrics::mae},
+               Field{"precision", &Metrics::precision}, Field{"recall", &Metrics::recall},
+               Field{"ndcg", &Metrics::ndcg},           Field{"map", &Metrics::map},
+               Field{"hitRate", &Metrics::hitRate},     Field{"coverage", &Metrics::coverage},
+               Field{"users", &Metrics::users},         Field{"skippedUsers", &Metrics::skippedUsers},
+               Field{"ratings", &Metrics::ratings}};
+
+namespace {
+
+// Training rows, which arrive a piece at a time.
+struct RowBuffer {
+  Rows rows;
+};
+
+// `room` is how many rows there will be in the end.
+void appendRows(RowBuffer& buffer, const Argument<Rows>& more, int room) {
+  read(more, buffer.rows);
+  eachField<Rows>([&](const char* /*name*/, auto column) {
+    if (!(buffer.rows.*column).empty()) (buffer.rows.*column).reserve(room);
+  });
+}
+
+// Takes over what `buffer` holds.
+std::unique_ptr<Trainer> startTraining(RowBuffer& buffer, TrainingData data, std::vector<Option> options,
+                                       bool servesEachEpoch) {
+  return std::make_unique<Trainer>(std::move(buffer.rows), std::move(data), Options(std::move(options)),
+                                   servesEachEpoch);
+}
+
+Progress progressOf(const Trainer& trainer) { return trainer.progress(); }
+ModelPointer takeModel(Trainer& trainer) { return std::make_shared<Model>(trainer.takeModel()); }
+
+// A task on a model, with everything that it reads and writes. The model lives as long as its jobs do.
+struct Job {
+  ModelPointer model;
+  Batch batch;
+  std::optional<Queries> queries;
+  ListOptions listOptions;
+  Options options;
+  Lists lists;
+  Metrics metrics;
+  // Last, so that it ends before what it works on.
+  Task task;
+};
+using JobPointer = std::unique_ptr<Job>;
+
+JobPointer startRecommending(const ModelPointer& model, const Batch& batch, double time,
+                             ListOptions options) {
+  auto job = std::make_unique<Job>(model);
+  job->listOptions = std::move(options);
+  job->task =
+      recommendMany(*model, job->queries.emplace(model->data, batch, time), job->listOptions, job->lists);
+  return job;
+}
+
+JobPointer startEvaluating(const ModelPointer& model, Batch batch, int items, int listLength,
+                           double relevantFrom) {
+  auto job = std::make_unique<Job>(model, std::move(batch));
+  job->task = evaluate(*model, job->batch, items, listLength, relevantFrom, job->metrics);
+  return job;
+}
+
+JobPointer startImporting(ImportedFactors factors, std::vector<Option> options) {
+  auto job = std::make_unique<Job>(std::make_shared<Model>());
+  job->options = Options(std::move(options));
+  job->task = importFactors(std::move(factors), job->options, *job->model);
+  return job;
+}
+
+bool stepJob(Job& job) { return job.task.step(); }
+Lists takeLists(Job& job) { return std::move(job.lists); }
+Metrics metricsOf(const Job& job) { return job.metrics; }
+ModelPointer modelOf(const Job& job) { return job.model; }
+
+template <class Owner>
+std::vector<Option> resolvedOptions(const Owner& owner) {
+  return owner.options.resolved();
+}
+
+Vector predictRows(const Model& model, Batch batch) {
+  Vector ratings;
+  predictMany(model, std::move(batch), ratings).finish();
+  return ratings;
+}
+
+Lists usersLike(const Model& model, const Batch& who, const Selection& selection) {
+  return similarUsers(model, Queries(model.data, who, kAbsent)[0], selection);
+}
+
+Vector userFactors(const Model& model, const Batch& who) {
+  const Queries queries(model.data, who, kAbsent);
+  UserState state(model.ranker);
+  state.prepare(queries[0]);
+  Vector embedding;
+  state.embed(embedding);
+  return embedding;
+}
+
+Vector itemFactors(const Model& model, int item) {
+  Vector embedding(model.ranker.embeddingWidth());
+  model.ranker.embedItem(item, embedding.data());
+  return embedding;
+}
+
+Vector singularValues(const Model& model) { return model.singularValues; }
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(train) {
+  emscripten::class_<RowBuffer>("RowBuffer").constructor<>();
+  emscripten::class_<Trainer>("Trainer").function("step", &Trainer::step);
+  emscripten::class_<Job>("Job").function("step", &stepJob);
+
+  bind<useThreads>("useThreads(count)");
+  bind<appendRows>("appendRows(buffer, rows, room)");
+  bind<startTraining>("startTraining(buffer, data, options, servesEachEpoch)");
+  bind<progressOf>("progressOf(trainer)");
+  bind<resolvedOptions<Trainer>>("trainedOptions(trainer)");
+  bind<takeModel>("takeModel(trainer)");
+
+  bind<startRecommending>("startRecommending(model, batch, time, options)");
+  bind<takeLists>("takeLists(job)");
+  bind<startEvaluating>("startEvaluating(model, batch, items, listLength, relevantFrom)");
+  bind<metricsOf>("metricsOf(job)");
+  bind<startImporting>("startImporting(factors, options)");
+  bind<resolvedOptions<Job>>("importedOptions(job)");
+  bind<modelOf>("modelOf(job)");
+
+  bind<predictRows>("predictMany(model, batch)");
+  bind<usersLike>("similarUsers(model, who, selection)");
+  bind<userFactors>("userFactors(model, who)");
+  bind<itemFactors>("itemFactors(model, item)");
+  bind<singularValues>("singularValues(model)");
+
+  bind<update>("update(model, batch, users, items)");
+  bind<forget>("forget(model, user)");
+  bind<toArrays>("save(model, options)");
+  bind<migrateFormat1>("migrateFormat1(arrays, shape)");
+}
+
+}  // namespace latentrec::bindings

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "data/row_store.hpp"
+
+namespace latentrec {
+
+// How many ids of each kind there are. The core knows them only as indices below these.
+struct Shape {
+  int users = 0;
+  int items = 0;
+  int userAttributes = 0;
+  int itemAttributes = 0;
+};
+
+// The data that a model holds beside what it learned.
+struct Dataset : Shape {
+  // By user, each item once: the matrix that the classic algorithms factor.
+  RowStore histories;
+  // By user, the events of those whose history alone would not show them all. Read them with `eventsOf`.
+  RowStore repeats;
+  RowStore attributesByUser;
+  RowStore attributesByItem;
+  // How many users have touched each item.
+  std::vector<int> itemCounts;
+  // The items that training saw no interaction with, in order, and by item the users who have touched them
+  // since.
+  std::vector<int> coldItems;
+  RowStore coldItemUsers;
+
+  // All of a user's rows, as in data/events.hpp.
+  Row eventsOf(int user) const { return repeats[user].size > 0 ? repeats[user] : histories[user]; }
+
+  bool isCold(int item) const { return std::binary_search(coldItems.begin(), coldItems.end(), item); }
+};
+
+// Some users, and rows that belong to them. The users of `rows` and `attributes` are positions in `users`.
+struct Batch {
+  // A model's indices, or -1 for visitors.
+  std::vector<int> users;
+  Rows rows;
+  // Who holds which user attribute.
+  Rows attributes;
+};
+
+}  // namespace latentrec

@@ -1,0 +1,98 @@
+#include "data/events.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "runtime/parallel.hpp"
+
+namespace latentrec {
+namespace {
+
+// A key and a position, which breaks ties.
+using Keys = std::vector<std::pair<double, int>>;
+
+// Writes the entries to `out`, from position `first` on, in order of time or else of index. `keys` is scratch
+// space.
+void writeSorted(const Row& row, bool isByTime, Entries& out, size_t first, Keys& keys) {
+  keys.resize(row.size);
+  for (int at = 0; at < row.size; ++at)
+    keys[at] = {isByTime ? std::fmax(row.time(at), std::numeric_limits<double>::lowest()) : row.indices[at],
+                at};
+  std::sort(keys.begin(), keys.end());
+  for (const auto& [key, at] : keys) out.set(first++, row[at]);
+}
+
+Entries sorted(const Row& row, bool isByTime) {
+  Entries result;
+  result.append(row);
+  Keys keys;
+  writeSorted(row, isByTime, result, 0, keys);
+  return result;
+}
+
+// Merges the repeats of the event at `at`, and moves `at` past them.
+Entry mergeRun(const Row& events, int& at) {
+  Entry entry = events[at];
+  for (++at; at < events.size && events.indices[at] == entry.index; ++at) entry.absorb(events[at]);
+  return entry;
+}
+
+}  // namespace
+
+Entries byItem(const Row& rows) { return sorted(rows, false); }
+
+Entries inTimeOrder(const Row& events) { return sorted(events, true); }
+
+Task inTimeOrder(const CsrMatrix& events, CsrMatrix& ordered) {
+  constexpr double kCostPerEvent = 200;
+  ordered.columns = events.columns;
+  ordered.starts = events.starts;
+  ordered.resizeLike(events, events.size());
+  co_await parallelFor(Ranges(events.starts, kCostPerEvent, 0), [&](int begin, int end) {
+    Keys keys;
+    for (int user = begin; user < end; ++user)
+      writeSorted(events[user], true, ordered, events.starts[user], keys);
+  });
+}
+
+Entries joinEvents(const Row& older, const Row& newer) {
+  Entries joined;
+  int old = 0;
+  for (int at = 0; at < newer.size; ++at) {
+    while (old < older.size && older.indices[old] <= newer.indices[at]) joined.push(older[old++]);
+    joined.push(newer[at]);
+  }
+  while (old < older.size) joined.push(older[old++]);
+  return joined;
+}
+
+Entries mergeRepeats(const Row& events) {
+  Entries merged;
+  for (int at = 0; at < events.size;) merged.push(mergeRun(events, at));
+  return merged;
+}
+
+Task mergeRepeats(CsrMatrix& matrix, CsrMatrix* events) {
+  bool hasRepeats = false;
+  co_await eachRow(matrix, [&](int row) {
+    const auto items = matrix[row].touched();
+    hasRepeats = hasRepeats || std::adjacent_find(items.begin(), items.end()) != items.end();
+  });
+  if (!hasRepeats) co_return;
+  if (events != nullptr) *events = matrix;
+  std::vector<uint32_t> starts{0};
+  co_await eachRow(matrix, [&](int row) {
+    uint32_t size = starts.back();
+    for (int at = 0; at < matrix.count(row);) {
+      const Entry entry = mergeRun(matrix[row], at);
+      if (entry.weight != 1) matrix.weights.resize(matrix.size(), 1);
+      matrix.set(size++, entry);
+    }
+    starts.push_back(size);
+  });
+  matrix.resizeLike(matrix, starts.back());
+  matrix.starts.swap(starts);
+}
+
+}  // namespace latentrec

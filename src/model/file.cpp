@@ -1,0 +1,102 @@
+#include "model/file.hpp"
+
+#include <algorithm>
+#include <functional>
+
+namespace latentrec {
+namespace {
+
+// Saves `rowAt` for each row, or returns what was saved.
+std::shared_ptr<CsrMatrix> archiveRows(Archive& archive, const char* name, int rows, int columns,
+                                       bool mayRepeat, Callback<Row(int)> rowAt) {
+  auto matrix = std::make_shared<CsrMatrix>();
+  for (int row = 0; row < rows && !archive.isLoading(); ++row) matrix->pushRow(rowAt(row));
+  archive.sparse(name, *matrix, rows, columns, mayRepeat);
+  return matrix;
+}
+
+void archiveStore(Archive& archive, const char* name, RowStore& store, int rows, int columns) {
+  auto matrix = archiveRows(archive, name, rows, columns, false, [&](int row) { return store[row]; });
+  if (archive.isLoading()) store = RowStore(std::move(matrix));
+}
+
+// The histories follow from the events.
+void archiveEvents(Archive& archive, Dataset& data) {
+  auto matrix = archiveRows(archive, "events", data.users, data.items, true,
+                            [&](int user) { return data.eventsOf(user); });
+  if (!archive.isLoading()) return;
+  auto repeats = std::make_shared<CsrMatrix>();
+  mergeRepeats(*matrix, repeats.get()).finish();
+  data.histories = RowStore(std::move(matrix));
+  data.repeats = RowStore(std::move(repeats));
+}
+
+void archiveColdItems(Archive& archive, Dataset& data) {
+  // Without its users, a cold item can only keep what it has learned from them by counting as trained.
+  std::vector<int> items;
+  std::copy_if(data.coldItems.begin(), data.coldItems.end(), std::back_inserter(items),
+               [&](int item) { return archive.withUsers() || data.itemCounts[item] == 0; });
+  archive.integers("coldItems", items, Archive::kAnySize, data.items - 1);
+  archive.require(std::adjacent_find(items.begin(), items.end(), std::greater_equal<>()) == items.end(),
+                  "coldItems");
+  if (archive.isLoading()) data.coldItems = std::move(items);
+}
+
+void archiveData(Archive& archive, Dataset& data) {
+  archive.require(data.items > 0, "items");
+  archive.integers("itemCounts", data.itemCounts, data.items);
+  archive.number("itemAttributes", data.itemAttributes);
+  archive.require(data.itemAttributes >= 0, "itemAttributes");
+  archiveStore(archive, "attributesByItem", data.attributesByItem, data.items, data.itemAttributes);
+  archiveColdItems(archive, data);
+  if (!archive.withUsers()) return;
+  archiveEvents(archive, data);
+  archiveStore(archive, "attributesByUser", data.attributesByUser, data.users, data.userAttributes);
+  archiveStore(archive, "coldItemUsers", data.coldItemUsers, data.items, data.users);
+}
+
+void archiveRanker(Archive& archive, Model& model) {
+  const Archive::Group group(archive, "ranker");
+  NoveltyDiscount& novelty = model.novelty;
+  archive.number("noveltyExponent", novelty.exponent);
+  archive.number("noveltyPenalty", novelty.penalty);
+  archive.number("noveltyCountUnit", novelty.countUnit);
+  archive.require(novelty.exponent >= 0 && novelty.penalty >= 0 && novelty.countUnit > 0, "novelty");
+  model.ranker.archive(archive, model.data);
+  archive.require(!model.ranker.terms.empty(), "0");
+}
+
+void archiveModel(Archive& archive, Model& model) {
+  archiveData(archive, model.data);
+  archive.number("meanRating", model.meanRating);
+  archive.floats("singularValues", model.singularValues);
+  archiveRanker(archive, model);
+  if (archive.isLoading() && archive.hasGroup("rater")) model.rater.emplace(Rater{});
+  if (!model.rater) return;
+  const Archive::Group group(archive, "rater");
+  model.rater->link.archive(archive);
+  model.rater->own.archive(archive, model.data);
+}
+
+}  // namespace
+
+std::vector<Array> toArrays(const Model& model, SaveOptions options) {
+  Archive archive(options);
+  archiveModel(archive, const_cast<Model&>(model));
+  return archive.takeArrays();
+}
+
+Model fromArrays(std::vector<Array> arrays, const Shape& shape) {
+  Archive archive(std::move(arrays));
+  Model model;
+  static_cast<Shape&>(model.data) = shape;
+  archiveModel(archive, model);
+  requireAllRead(archive);
+  return model;
+}
+
+void requireAllRead(Archive& archive) {
+  for (const Array& unread : archive.takeArrays()) archive.require(unread.name.empty(), unread.name.c_str());
+}
+
+}  // namespace latentrec

@@ -1,0 +1,25 @@
+#include "model/fold_in/confidence.hpp"
+
+namespace latentrec {
+namespace {
+
+class ConfidenceFoldIn final : public WholeRowFoldIn {
+ public:
+  using WholeRowFoldIn::WholeRowFoldIn;
+
+ private:
+  void solveEquations(const Row& row) override {
+    // The Gram matrix already holds a confidence of 1 for every column.
+    for (int at = 0; at < row.size; ++at) weights_[at] = targets_[at]++;
+    setEquations(row);
+    equations_.solve(result_.solution.data());
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<FoldIn> ConfidenceRule::solver(const FactorTerm& term, const Side& own) const {
+  return std::make_unique<ConfidenceFoldIn>(*this, term, own);
+}
+
+}  // namespace latentrec

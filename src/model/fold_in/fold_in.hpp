@@ -1,0 +1,75 @@
+#pragma once
+
+#include "data/csr_matrix.hpp"
+#include "linalg/dense_matrix.hpp"
+#include "model/archive.hpp"
+
+// Folding in finds the factors and bias x of one user, or one item, from the rows z of the other side that it
+// touched. Visitors, updates and the half-step of alternating least squares all do it.
+//
+// A rule is a struct of the constants for one way of doing so. It has `kName`, its name in a saved model;
+// `kIsProjection`, true if x is a sum over the z and so holds each in full; `archive`; and `solver`.
+namespace latentrec {
+
+class FactorTerm;
+struct Side;
+
+// Zeros for the factors, then the bias, then padding. x and every Vector in a rule have this form.
+inline Vector zeroRow(int factors) { return Vector(padded(factors + 1)); }
+
+struct RuleShape {
+  int factors;
+  // How many distinct attributes the rule's own side has.
+  int attributes;
+
+  int rowSize() const { return padded(factors + 1); }
+};
+
+// All that folding in finds for one row. A rule leaves what it has no use for empty or zero.
+struct Folded {
+  Vector solution;
+  Vector timeEffects;
+  float scale = 0;
+  float meanRating = 0;
+};
+
+// Applies a rule. One instance serves many rows, on one thread.
+class FoldIn {
+ public:
+  FoldIn(const FactorTerm& term, const Side& own);
+  virtual ~FoldIn() = default;
+
+  // `stored` is the row's index if it already has values from which an iterative rule may take one more step.
+  const Folded& solve(const Row& row, const Row& attributes = {}, int stored = -1);
+
+  // How much each entry of the row last solved adds to its score against row `target` of the other side.
+  virtual Vector contributions(const Row& row, int target) const;
+
+ protected:
+  // Sets `result_`, which starts as zeros, and `targets_`.
+  virtual void fit(const Row& row, const Row& attributes, int stored) = 0;
+
+  // Every rule gives x = M Σ target · z, plus parts that the entries do not set, for a symmetric matrix M.
+  // This multiplies `direction` by M.
+  virtual void applyOperator(Vector& /*direction*/) const {}
+
+  // x ← gain ⊙ (x + Σ target · z).
+  void project(const Row& row, const Vector& gain);
+  void multiplyBy(const Vector& gain, Vector& vector) const;
+
+  const FactorTerm& term_;
+  const Side& other_;
+  const bool isUser_;
+  const int factors_;
+  // One for each entry of the row.
+  Vector targets_;
+  Folded result_;
+};
+
+// Several times faster than `assign`, which the compiler leaves as a loop.
+inline void setZeros(Vector& vector, size_t size) {
+  vector.resize(size);
+  if (size > 0) std::memset(vector.data(), 0, size * sizeof(float));
+}
+
+}  // namespace latentrec

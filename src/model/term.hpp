@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "data/dataset.hpp"
+#include "model/archive.hpp"
+#include "model/query.hpp"
+
+namespace latentrec {
+
+// One term's scores for one query at a time. It serves many queries in turn, on one thread.
+class TermScorer {
+ public:
+  virtual ~TermScorer() = default;
+
+  // The rows of `query` must last until the next call.
+  virtual void prepare(const Query& query) = 0;
+  // Keeps the query, but for its time.
+  virtual void moveTo(double /*time*/) {}
+
+  virtual float score(int item) const = 0;
+  virtual float scoreUnknownItem() { return 0; }
+
+  // The items that the bound below does not cover, in any order, repeats allowed.
+  virtual std::span<const int> touchedItems() const { return {}; }
+
+  // Writes a vector as wide as the term's `embeddingWidth` and returns an offset. For every item that is
+  // neither touched nor cold, score(item) ≤ offset + vector · item's embedding + item's bias.
+  virtual float embedQuery(float* /*vector*/) const { return 0; }
+
+  // How much each entry of the query's history adds to `score(item)`. Empty if none adds anything.
+  virtual Vector contributions(const Query& /*query*/, int /*item*/) { return {}; }
+};
+
+// What `update` has just added to a model's data.
+struct Change {
+  const Dataset& data;
+  // The users who have new rows, and the cold items that have new users, in order.
+  std::vector<int> users;
+  std::vector<int> coldItems;
+  // An item for each pair of user and item that is new.
+  std::vector<int> newPairItems;
+};
+
+// One part of a score. It holds every number that it needs, so that retuning training never changes the
+// answers of a saved model. Derive from TermOf, and add a line to model/terms/catalog.hpp.
+class Term {
+ public:
+  // Above zero.
+  float weight = 1;
+
+  virtual ~Term() = default;
+  virtual const char* name() const = 0;
+  virtual std::unique_ptr<Term> clone() const = 0;
+
+  // Writes or reads the term. Reading throws unless every operation on the result is safe.
+  virtual void archive(Archive& archive, const Dataset& data) = 0;
+
+  virtual std::unique_ptr<TermScorer> scorer() const = 0;
+  virtual bool dependsOnTime() const { return false; }
+
+  // The item's side of the bound in `TermScorer::embedQuery`: writes its embedding, and returns its bias.
+  // Unless the item is cold, `update` must not change either.
+  virtual int embeddingWidth() const { return 0; }
+  virtual float embedItem(int /*item*/, float* /*vector*/) const { return 0; }
+  // False for a term that has no such bound, so that a list has to score every item.
+  virtual bool hasBound() const { return true; }
+
+  // How like the first argument each of `candidates` is, from -1 to 1. Empty if the term cannot tell.
+  virtual Vector itemSimilarities(int /*item*/, std::span<const int> /*candidates*/) const { return {}; }
+  virtual Vector userSimilarities(const Query& /*query*/, std::span<const int> /*candidates*/) const {
+    return {};
+  }
+
+  // Whether the term has learned from this user's interactions, which the model may not hold.
+  virtual bool hasFitted(int /*user*/) const { return false; }
+
+  // Makes room for new users and items, or gives it back, which must not allocate.
+  virtual void resize(const Shape& shape) = 0;
+  // Learns from new rows. Every change goes through `transaction`.
+  virtual void update(const Change& change, Transaction& transaction) = 0;
+  virtual void forget(int /*user*/) {}
+};
+
+// `Derived::kName` is the term's name in a saved model.
+template <class Derived>
+class TermOf : public Term {
+ public:
+  const char* name() const final { return Derived::kName; }
+  std::unique_ptr<Term> clone() const final {
+    return std::make_unique<Derived>(static_cast<const Derived&>(*this));
+  }
+
+ private:
+  TermOf() = default;
+  friend Derived;
+};
+
+}  // namespace latentrec

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "model/term.hpp"
+
+namespace latentrec {
+
+// score = Σ term's weight × term's score.
+class TermSum {
+ public:
+  std::vector<std::unique_ptr<Term>> terms;
+
+  TermSum() = default;
+  TermSum(const TermSum& other);
+  TermSum(TermSum&&) noexcept = default;
+  TermSum& operator=(TermSum&&) noexcept = default;
+
+  template <class Kind>
+  Kind& add() {
+    return static_cast<Kind&>(*terms.emplace_back(std::make_unique<Kind>()));
+  }
+
+  void archive(Archive& archive, const Dataset& data);
+
+  bool dependsOnTime() const;
+  bool hasBound() const;
+
+  // An item's embedding is those of the terms, end to end. The weights go on the query's side.
+  int embeddingWidth() const;
+  float embedItem(int item, float* vector) const;
+};
+
+}  // namespace latentrec

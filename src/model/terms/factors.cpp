@@ -1,0 +1,199 @@
+#include "model/terms/factors.hpp"
+
+#include <algorithm>
+
+#include "linalg/similarity.hpp"
+#include "model/fold_in/refit.hpp"
+#include "model/terms/catalog.hpp"
+
+namespace latentrec {
+namespace {
+
+class FactorScorer final : public TermScorer {
+ public:
+  explicit FactorScorer(const FactorTerm& term) : term_(term) {}
+
+  // The factors, then the bias.
+  const Vector& values() const { return values_; }
+
+  void prepare(const Query& query) override {
+    const Folded* const visitor = query.user < 0 ? &foldIn().solve(query.history, query.attributes) : nullptr;
+    if (visitor != nullptr) {
+      values_ = visitor->solution;
+    } else {
+      term_.users.read(query.user, values_);
+    }
+    if (!term_.calendar.isUsed()) return;
+    timeless_ = values_;
+    timeline_ = Timeline(term_.calendar, term_.factors(), query.history);
+    timeEffects_ = visitor != nullptr ? &visitor->timeEffects : &term_.timeEffects[query.user];
+    moveTo(query.time);
+  }
+
+  // An absent time is the latest date in training.
+  void moveTo(double time) override {
+    const Calendar& calendar = term_.calendar;
+    if (!calendar.isUsed()) return;
+    const int day = dayOf(time) == kNoDay ? calendar.lastDay : dayOf(time);
+    bin_ = calendar.binOf(day);
+    values_ = timeless_;
+    timeline_.effectsOn(day, effects_);
+    float bias = values_[term_.factors()];
+    Timeline::add(effects_, *timeEffects_, values_.data(), bias);
+    values_[term_.factors()] = bias;
+  }
+
+  float score(int item) const override {
+    const Side& items = term_.items;
+    const float bias = items.biases[item] + (bin_ < 0 ? 0 : term_.calendar.binBiases[item][bin_]);
+    return offset() + (bias + dot(values_.data(), items.vectors[item], items.vectors.packets()));
+  }
+
+  float scoreUnknownItem() override {
+    if (unknownItem_.empty()) unknownItem_ = term_.foldIn(term_.items)->solve({}).solution;
+    float sum = offset() + unknownItem_[term_.factors()];
+    for (int factor = 0; factor < term_.factors(); ++factor) sum += values_[factor] * unknownItem_[factor];
+    return sum;
+  }
+
+  float embedQuery(float* vector) const override {
+    std::copy_n(values_.data(), term_.factors(), vector);
+    return offset();
+  }
+
+  // A stored user's vector may have been trained another way, so theirs are those of their history as a
+  // visitor's.
+  Vector contributions(const Query& query, int item) override {
+    if (query.user >= 0) foldIn().solve(query.history, query.attributes);
+    return foldIn().contributions(query.history, item);
+  }
+
+ private:
+  float offset() const { return term_.mean + values_[term_.factors()]; }
+
+  FoldIn& foldIn() {
+    if (!foldIn_) foldIn_ = term_.foldIn(term_.users);
+    return *foldIn_;
+  }
+
+  const FactorTerm& term_;
+  std::unique_ptr<FoldIn> foldIn_;
+  Vector values_;
+  Vector unknownItem_;
+  // For a term with time effects.
+  Vector timeless_;
+  Timeline timeline_;
+  const Vector* timeEffects_ = nullptr;
+  std::vector<Timeline::Effect> effects_;
+  int bin_ = -1;
+};
+
+// Cosines with each factor weighted by `metric`, or evenly if that is null. Where there are no factors,
+// closeness of bias stands in.
+Vector similarities(const FactorTerm& term, const Side& side, const Vector& query,
+                    std::span<const int> candidates, const Vector* metric) {
+  if (side.factors() == 0) return closeness(query[0], side.biases, candidates);
+  Vector even = zeroRow(side.factors());
+  const Vector zeros = even;
+  std::fill_n(even.begin(), side.factors(), 1.0F);
+  // Without biases, every vector holds the mean rating, and only what is left tells them apart.
+  const auto* ridge = std::get_if<RidgeRule>(&side.rule);
+  const Vector& origin = ridge != nullptr && !ridge->isBiased ? ridge->centre : zeros;
+  Vector result = cosines(query.data(), side.vectors, candidates, origin.data(),
+                          (metric != nullptr ? *metric : even).data());
+  for (size_t at = 0; at < candidates.size(); ++at) {
+    const auto count = static_cast<float>(side.counts[candidates[at]]);
+    if (side.isImported[candidates[at]] == 0)
+      result[at] = result[at] * count / (count + term.similarityShrinkage);
+  }
+  return result;
+}
+
+// Each user's values end to end. Their histories give the lengths.
+void archiveTimeEffects(Archive& archive, FactorTerm& term, const Dataset& data) {
+  Vector values;
+  for (const Vector& own : term.timeEffects) values.insert(values.end(), own.begin(), own.end());
+  archive.floats("timeEffects", values);
+  if (!archive.isLoading()) return;
+  auto next = values.begin();
+  for (int user = 0; user < data.users; ++user) {
+    const int size = Timeline(term.calendar, term.factors(), data.histories[user]).size();
+    archive.require(size >= 0 && size <= values.end() - next, "timeEffects");
+    term.timeEffects.emplace_back(next, next + size);
+    next += size;
+  }
+  archive.require(next == values.end(), "timeEffects");
+}
+
+bool haveMatchingRules(const Side& users, const Side& items) {
+  const bool isSpectral = std::holds_alternative<SpectralItemRule>(items.rule);
+  return isSpectral ? std::holds_alternative<SpectralUserRule>(users.rule)
+                    : users.rule.index() == items.rule.index();
+}
+
+}  // namespace
+
+LATENTREC_DEFINE_TERM(FactorTerm)
+
+std::unique_ptr<FoldIn> FactorTerm::foldIn(const Side& side) const {
+  return std::visit([&](const auto& rule) { return rule.solver(*this, side); }, side.rule);
+}
+
+void FactorTerm::archive(Archive& archive, const Dataset& data) {
+  archive.number("mean", mean);
+  archive.number("similarityShrinkage", similarityShrinkage);
+  {
+    const Archive::Group group(archive, "items");
+    items.archive(archive, data.items, {Archive::kAnySize, data.itemAttributes}, true);
+  }
+  {
+    const Archive::Group group(archive, "users");
+    users.archive(archive, data.users, {factors(), data.userAttributes}, archive.withUsers());
+  }
+  archive.require(haveMatchingRules(users, items), "users");
+  strength.archive(archive);
+  calendar.archive(archive, data.items);
+  archive.require(!calendar.isUsed() || std::holds_alternative<RidgeRule>(users.rule), "calendar");
+  if (calendar.isUsed() && archive.withUsers()) archiveTimeEffects(archive, *this, data);
+}
+
+std::unique_ptr<TermScorer> FactorTerm::scorer() const { return std::make_unique<FactorScorer>(*this); }
+
+// The bias is the most that it can be on any date.
+float FactorTerm::embedItem(int item, float* vector) const {
+  std::copy_n(items.vectors[item], factors(), vector);
+  const DenseMatrix& bins = calendar.binBiases;
+  return items.biases[item] +
+         (calendar.isUsed() ? *std::max_element(bins[item], bins[item] + bins.width()) : 0);
+}
+
+Vector FactorTerm::itemSimilarities(int item, std::span<const int> candidates) const {
+  Vector query;
+  items.read(item, query);
+  // The spectral rule keeps its shrinkage on the users' side, but weak factors must count less here too.
+  const auto* spectral = std::get_if<SpectralUserRule>(&users.rule);
+  return similarities(*this, items, query, candidates, spectral != nullptr ? &spectral->shrinkage : nullptr);
+}
+
+Vector FactorTerm::userSimilarities(const Query& query, std::span<const int> candidates) const {
+  FactorScorer scorer(*this);
+  scorer.prepare(query);
+  return similarities(*this, users, scorer.values(), candidates, nullptr);
+}
+
+void FactorTerm::resize(const Shape& shape) {
+  users.resize(shape.users);
+  items.resize(shape.items);
+  calendar.binBiases.resize(shape.items);
+  if (calendar.isUsed()) timeEffects.resize(shape.users);
+}
+
+void FactorTerm::update(const Change& change, Transaction& transaction) { refit(*this, change, transaction); }
+
+void FactorTerm::forget(int user) {
+  users.clear(user);
+  warmUsers.erase(user);
+  if (calendar.isUsed()) timeEffects[user] = {};
+}
+
+}  // namespace latentrec

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "model/calendar.hpp"
+#include "model/fold_in/side.hpp"
+#include "model/strength.hpp"
+#include "model/term.hpp"
+
+namespace latentrec {
+
+// A row as it was folded in from `count` interactions.
+struct RowValues : Folded {
+  int count = 0;
+};
+
+// score = mean + user bias + item bias + user vector · item vector, with time effects if it has a calendar.
+class FactorTerm final : public TermOf<FactorTerm> {
+ public:
+  static constexpr const char* kName = "factors";
+
+  float mean = 0;
+  Side users;
+  Side items;
+  // For the rules that fit strengths and not ratings.
+  Strength strength;
+  Calendar calendar;
+  // Each user's own time effects, laid out by Timeline. Empty without a calendar.
+  std::vector<Vector> timeEffects;
+  // A row with n interactions gets n / (n + this) of its cosine, because a vector that rests on few of them
+  // points anywhere by chance.
+  float similarityShrinkage = 5;
+  // Users as they fold in without the cold items. It only saves `update` time, and is not archived.
+  std::map<int, RowValues> warmUsers;
+
+  int factors() const { return items.factors(); }
+  const Side& opposite(const Side& side) const { return &side == &users ? items : users; }
+
+  // A solver by the rule of `side`, which is one of this term's.
+  std::unique_ptr<FoldIn> foldIn(const Side& side) const;
+
+  void archive(Archive& archive, const Dataset& data) override;
+  std::unique_ptr<TermScorer> scorer() const override;
+  bool dependsOnTime() const override { return calendar.isUsed(); }
+  int embeddingWidth() const override { return factors(); }
+  float embedItem(int item, float* vector) const override;
+  Vector itemSimilarities(int item, std::span<const int> candidates) const override;
+  Vector userSimilarities(const Query& query, std::span<const int> candidates) const override;
+  bool hasFitted(int user) const override { return users.counts[user] > 0; }
+  void resize(const Shape& shape) override;
+  void update(const Change& change, Transaction& transaction) override;
+  void forget(int user) override;
+};
+
+}  // namespace latentrec

@@ -1,0 +1,34 @@
+#include "serve/lists.hpp"
+
+namespace latentrec {
+
+std::vector<uint8_t> Selection::blocked(int size) const {
+  std::vector<uint8_t> flags(size, only ? 1 : 0);
+  if (only) {
+    for (const int index : *only) flags[index] = 0;
+  }
+  for (const int index : exclude) flags[index] = 1;
+  return flags;
+}
+
+std::vector<int> Selection::candidates(int size) const {
+  const std::vector<uint8_t> flags = blocked(size);
+  std::vector<int> indices(size);
+  size_t found = 0;
+  for (int index = 0; index < size; ++index) {
+    indices[found] = index;
+    found += 1 - flags[index];
+  }
+  indices.resize(found);
+  return indices;
+}
+
+void Lists::add(const std::vector<Scored>& list) {
+  sizes.push_back(static_cast<int>(list.size()));
+  for (const Scored& scored : list) {
+    indices.push_back(scored.index);
+    scores.push_back(scored.score);
+  }
+}
+
+}  // namespace latentrec

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+
+#include "model/model.hpp"
+#include "serve/lists.hpp"
+#include "serve/user_state.hpp"
+
+namespace latentrec {
+
+struct ListOptions : Selection {
+  float novelty = 0;
+  bool includeSeen = false;
+  bool withRatings = false;
+};
+
+// What every list of one call has in common. It must be made before any thread shares it.
+struct SearchPlan {
+  std::vector<uint8_t> blocked;
+  // Null when every one of `candidates` is scored.
+  const ItemIndex* index = nullptr;
+  std::vector<int> candidates;
+
+  SearchPlan(const Model& model, const ListOptions& options);
+};
+
+// Makes exact lists of the best items, for many queries in turn, on one thread. It scores in full the items
+// that a term touches and the cold ones, and of the rest only those that the index cannot rule out.
+class Recommender final : private ItemIndex::Listener {
+ public:
+  Recommender(const Model& model, const ListOptions& options, const SearchPlan& plan);
+
+  void addList(const Query& query, Lists& lists);
+
+ private:
+  void search();
+  void consider(int item);
+  float offer(int item) override;
+  void addRatings(const Query& query, const std::vector<Scored>& list, Lists& lists);
+
+  const Model& model_;
+  const ListOptions& options_;
+  const SearchPlan& plan_;
+  // The plan's flags, and a second bit for the items in `done_`.
+  std::vector<uint8_t> blocked_;
+  // The items that this list has already scored, or must leave out.
+  std::vector<int> done_;
+  UserState ranking_;
+  std::optional<UserState> rating_;
+  TopK top_;
+  Vector embedding_;
+  float offset_ = 0;
+  std::vector<int16_t> scratch_;
+};
+
+Lists recommend(const Model& model, const Query& query, const ListOptions& options);
+
+}  // namespace latentrec

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+namespace latentrec {
+
+struct Scored {
+  int index;
+  float score;
+};
+
+// Decay the best few of the scores offered to it. Of two equal scores, the lower index is the better.
+class TopK {
+ public:
+  explicit TopK(int capacity) : capacity_(capacity) {}
+
+  // No lower score can get in.
+  float threshold() const { return threshold_; }
+
+  void offer(int index, float score) {
+    if (!(score < threshold_)) insert({index, score == score ? score : kLowest});
+  }
+
+  // Returns the list, best first, and starts a new one. The result lasts until the next call.
+  const std::vector<Scored>& take();
+
+ private:
+  static constexpr float kLowest = -std::numeric_limits<float>::infinity();
+  void insert(Scored scored);
+
+  size_t capacity_;
+  float threshold_ = kLowest;
+  // A heap with the worst on top.
+  std::vector<Scored> heap_;
+  std::vector<Scored> taken_;
+};
+
+}  // namespace latentrec

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "model/terms/factors.hpp"
+#include "train/trainer.hpp"
+
+// How every algorithm that factors a matrix starts and finishes its term.
+namespace latentrec {
+
+// Adds a term with these item vectors, and otherwise zeros, to `sum`, which is one of the trainer's model's.
+FactorTerm& addFactors(Trainer& trainer, TermSum& sum, DenseMatrix itemVectors, const FoldInRule& rule);
+
+// Adds a term that ranks and predicts no ratings.
+FactorTerm& addRankingFactors(Trainer& trainer, DenseMatrix itemVectors, const FoldInRule& rule);
+
+// Adds a term that predicts ratings. Unless the model already has a ranker, it ranks by them too.
+FactorTerm& addRatingFactors(Trainer& trainer, DenseMatrix itemVectors, const FoldInRule& rule);
+
+// The same, with vectors of zeros.
+template <class Rule>
+FactorTerm& addRankingFactors(Trainer& trainer, int factors) {
+  return addRankingFactors(trainer, DenseMatrix(trainer.items(), factors), Rule(factors));
+}
+
+inline FactorTerm& addRatingFactors(Trainer& trainer, int factors) {
+  return addRatingFactors(trainer, DenseMatrix(trainer.items(), factors), RidgeRule(factors));
+}
+
+// Folds every row of `side` in from `rows`. This is half a step of alternating least squares.
+Task foldInAll(const FactorTerm& term, Side& side, const CsrMatrix& rows,
+               const CsrMatrix* attributes = nullptr);
+
+std::vector<FactorTerm*> factorTermsOf(Model& model);
+
+// Whether the biases are finite and every factor is smaller than `bound`.
+bool isWithin(const FactorTerm& term, double bound);
+
+// Sets what the rules take from the vectors: the Gram matrices and the average rows.
+Task completeRules(FactorTerm& term);
+
+// Gives the rows that training saw no interaction with what a new user or item would get.
+void foldInUnseen(FactorTerm& term, const Dataset& data);
+
+}  // namespace latentrec
