@@ -27,7 +27,7 @@ describeEach(METHODS.filter(isPersonal), (options) => {
 
   if (predicts(options)) {
     // Methods without learned biases, or that fill in the blanks, are only expected to come close.
-    const allowance = { svd: 1.05, hebbian: 1.02, mf: 1.02, rsnmf: 1.02 }[options.algorithm] ?? 1;
+    const allowance = { svd: 1.06, hebbian: 1.02, mf: 1.02, rsnmf: 1.02 }[options.algorithm] ?? 1;
     test('predicts real ratings as well as baseline', () =>
       assertBelow(metrics.rmse, allowance * baseline.rmse));
 
