@@ -17,53 +17,54 @@ export interface ClassHandle {
   clone(): this;
 }
 export interface Model extends ClassHandle {
-  describe(): unknown;
-  predictOne(_0: unknown, _1: number, _2: number): number;
-  predictRows(_0: unknown): unknown;
-  explain(_0: unknown, _1: number, _2: unknown): unknown;
-  similarItems(_0: number, _1: unknown): unknown;
-  similarUsers(_0: unknown, _1: unknown): unknown;
-  userFactors(_0: unknown): unknown;
-  itemFactors(_0: number): unknown;
-  update(_0: unknown, _1: number, _2: number): void;
-  forget(_0: number): void;
-  save(_0: boolean, _1: boolean): unknown;
 }
 
-export interface Rows extends ClassHandle {
-  append(_0: unknown, _1: number): void;
-  clear(): void;
-  survey(_0: number): unknown;
-}
-
-export interface Job extends ClassHandle {
-  step(): boolean;
-  lists(): unknown;
-  metrics(): unknown;
-  settings(): unknown;
-  model(): Model | null;
+export interface RowBuffer extends ClassHandle {
 }
 
 export interface Trainer extends ClassHandle {
   step(): boolean;
-  progress(): unknown;
-  settings(): unknown;
-  model(): Model | null;
+}
+
+export interface Job extends ClassHandle {
+  step(): boolean;
 }
 
 interface EmbindModule {
   Model: {};
-  Rows: {
-    new(): Rows;
+  open(arrays: { name: string; type: string; columns: number; bytes?: ArrayLike<number>; }[], shape: { users: number; items: number; userAttributes: number; }): Model;
+  hasRater(model: Model): boolean;
+  recommend(model: Model, who: { users?: ArrayLike<number>; rows?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; attributes?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; }, time: number, options: { count: number; exclude?: ArrayLike<number>; only?: ArrayLike<number>; novelty: number; includeSeen: boolean; withRatings: boolean; }): { sizes: Int32Array; indices: Int32Array; scores: Float32Array; ratings: Float64Array; };
+  predict(model: Model, who: { users?: ArrayLike<number>; rows?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; attributes?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; }, time: number, item: number): number;
+  explain(model: Model, who: { users?: ArrayLike<number>; rows?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; attributes?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; }, time: number, item: number, novelty: number): { score: number; items: Int32Array; contributions: Float32Array; };
+  similarItems(model: Model, item: number, selection: { count: number; exclude?: ArrayLike<number>; only?: ArrayLike<number>; }): { sizes: Int32Array; indices: Int32Array; scores: Float32Array; ratings: Float64Array; };
+  RowBuffer: {
+    new(): RowBuffer;
   };
-  Job: {};
   Trainer: {};
-  startTraining(_0: Rows, _1: unknown, _2: unknown, _3: boolean): Trainer;
-  startRecommending(_0: Model | null, _1: unknown, _2: unknown): Job;
-  startEvaluating(_0: Model | null, _1: unknown, _2: number, _3: number, _4: number): Job;
-  startImporting(_0: unknown, _1: unknown): Job;
-  open(_0: unknown): Model | null;
-  useThreads(_0: number): void;
+  Job: {};
+  useThreads(count: number): void;
+  appendRows(buffer: RowBuffer, rows: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }, room: number): void;
+  startTraining(buffer: RowBuffer, data: { users: number; items: number; userAttributes: number; algorithm: string; itemAttributes: number; userIndices?: ArrayLike<number>; itemIndices?: ArrayLike<number>; attributesByUser?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; attributesByItem?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; }, options: { name: string; number: number; choice: string; }[], servesEachEpoch: boolean): Trainer;
+  progressOf(trainer: Trainer): { fraction: number; epoch: number; loss: number; hasModel: boolean; };
+  trainedOptions(trainer: Trainer): { name: string; number: number; choice: string; }[];
+  takeModel(trainer: Trainer): Model;
+  startRecommending(model: Model | null, batch: { users?: ArrayLike<number>; rows?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; attributes?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; }, time: number, options: { count: number; exclude?: ArrayLike<number>; only?: ArrayLike<number>; novelty: number; includeSeen: boolean; withRatings: boolean; }): Job;
+  takeLists(job: Job): { sizes: Int32Array; indices: Int32Array; scores: Float32Array; ratings: Float64Array; };
+  startEvaluating(model: Model | null, batch: { users?: ArrayLike<number>; rows?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; attributes?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; }, items: number, listLength: number, relevantFrom: number): Job;
+  metricsOf(job: Job): { rmse: number; mae: number; precision: number; recall: number; ndcg: number; map: number; hitRate: number; coverage: number; users: number; skippedUsers: number; ratings: number; };
+  startImporting(factors: { algorithm: string; users?: { values?: ArrayLike<number>; biases?: ArrayLike<number>; }; items?: { values?: ArrayLike<number>; biases?: ArrayLike<number>; }; }, options: { name: string; number: number; choice: string; }[]): Job;
+  importedOptions(job: Job): { name: string; number: number; choice: string; }[];
+  modelOf(job: Job): Model;
+  predictMany(model: Model, batch: { users?: ArrayLike<number>; rows?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; attributes?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; }): Float32Array;
+  similarUsers(model: Model, who: { users?: ArrayLike<number>; rows?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; attributes?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; }, selection: { count: number; exclude?: ArrayLike<number>; only?: ArrayLike<number>; }): { sizes: Int32Array; indices: Int32Array; scores: Float32Array; ratings: Float64Array; };
+  userFactors(model: Model, who: { users?: ArrayLike<number>; rows?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; attributes?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; }): Float32Array;
+  itemFactors(model: Model, item: number): Float32Array;
+  singularValues(model: Model): Float32Array;
+  update(model: Model, batch: { users?: ArrayLike<number>; rows?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; attributes?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; }, users: number, items: number): void;
+  forget(model: Model, user: number): void;
+  save(model: Model, options: { withUsers: boolean; isQuantized: boolean; }): { name: string; type: string; columns: number; bytes: Uint8Array; }[];
+  migrateFormat1(arrays: { name: string; type: string; columns: number; bytes?: ArrayLike<number>; }[], shape: { users: number; items: number; userAttributes: number; }): { name: string; type: string; columns: number; bytes: Uint8Array; }[];
 }
 
 export type MainModule = WasmModule & typeof RuntimeExports & EmbindModule;

@@ -21,7 +21,7 @@ export function isColumn(value: unknown): value is Column {
 function eachRow(
   length: number,
   read: (row: number) => void,
-  skip = (row: number, _end: number) => row,
+  skip: (row: number, end: number) => number = (row) => row,
 ): Work<void> {
   return inRanges(length, (row, end) => {
     try {

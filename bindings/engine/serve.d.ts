@@ -1,0 +1,33 @@
+// TypeScript bindings for emscripten-generated code.  Automatically generated at compile time.
+declare namespace RuntimeExports {
+    function stackSave(): any;
+    function stackRestore(val: any): any;
+}
+interface WasmModule {
+  _vectorProbe(_0: number): number;
+}
+
+export interface ClassHandle {
+  isAliasOf(other: ClassHandle): boolean;
+  delete(): void;
+  deleteLater(): this;
+  isDeleted(): boolean;
+  // @ts-ignore - If targeting lower than ESNext, this symbol might not exist.
+  [Symbol.dispose](): void;
+  clone(): this;
+}
+export interface Model extends ClassHandle {
+}
+
+interface EmbindModule {
+  Model: {};
+  open(arrays: { name: string; type: string; columns: number; bytes?: ArrayLike<number>; }[], shape: { users: number; items: number; userAttributes: number; }): Model;
+  hasRater(model: Model): boolean;
+  recommend(model: Model, who: { users?: ArrayLike<number>; rows?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; attributes?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; }, time: number, options: { count: number; exclude?: ArrayLike<number>; only?: ArrayLike<number>; novelty: number; includeSeen: boolean; withRatings: boolean; }): { sizes: Int32Array; indices: Int32Array; scores: Float32Array; ratings: Float64Array; };
+  predict(model: Model, who: { users?: ArrayLike<number>; rows?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; attributes?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; }, time: number, item: number): number;
+  explain(model: Model, who: { users?: ArrayLike<number>; rows?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; attributes?: { user?: ArrayLike<number>; item?: ArrayLike<number>; rating?: ArrayLike<number>; weight?: ArrayLike<number>; time?: ArrayLike<number>; }; }, time: number, item: number, novelty: number): { score: number; items: Int32Array; contributions: Float32Array; };
+  similarItems(model: Model, item: number, selection: { count: number; exclude?: ArrayLike<number>; only?: ArrayLike<number>; }): { sizes: Int32Array; indices: Int32Array; scores: Float32Array; ratings: Float64Array; };
+}
+
+export type MainModule = WasmModule & typeof RuntimeExports & EmbindModule;
+export default function MainModuleFactory (options?: unknown): Promise<MainModule>;
