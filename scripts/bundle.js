@@ -75,9 +75,8 @@ function declarations(entries) {
   return [...reached].map((path) => [path, all.get(path)]);
 }
 
-const hasServe = existsSync(join(wrapper, 'serve.ts'));
 /** The engines that Cloudflare's runtime imports as files. */
-const compiled = ['engine.wasm', ...(hasServe ? ['serve.wasm'] : [])];
+const compiled = ['engine.wasm', 'serve.wasm'];
 const { outputFiles } = await build({
   ...STYLE,
   entryPoints: {
@@ -86,7 +85,8 @@ const { outputFiles } = await build({
     'threads-node': 'threads-node.ts',
     workerd: 'workerd.ts',
     csv: 'csv/index.ts',
-    ...(hasServe && { serve: 'serve.ts' }),
+    serve: 'serve.ts',
+    'serve-workerd': 'serve-workerd.ts',
   },
   absWorkingDir: wrapper,
   outdir: dist,
@@ -100,7 +100,7 @@ const { outputFiles } = await build({
 
 const files = new Map([
   ...outputFiles.map(({ path, contents }) => [path, contents]),
-  ...declarations(['index.d.ts', 'threads.d.ts', 'csv/index.d.ts', ...(hasServe ? ['serve.d.ts'] : [])]),
+  ...declarations(['index.d.ts', 'threads.d.ts', 'csv/index.d.ts', 'serve.d.ts']),
   ...compiled.map((name) => [join(dist, name), readFileSync(built(name))]),
 ]);
 for (const [path, contents] of files) {

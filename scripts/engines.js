@@ -14,9 +14,7 @@ export const quickFile = join(quick, 'engines');
 export const ENGINES = {
   engine: { settings: [], outputs: ['engine.js', 'engine.wasm', 'engine.d.ts'] },
   threads: { settings: ['-DLATENTREC_THREADS=ON'], outputs: ['threads.js', 'threads.wasm'] },
-  ...(existsSync(join(root, 'bindings', 'serve.cpp')) && {
-    serve: { settings: ['-DLATENTREC_SERVE=ON'], outputs: ['serve.js', 'serve.wasm', 'serve.d.ts'] },
-  }),
+  serve: { settings: ['-DLATENTREC_SERVE=ON'], outputs: ['serve.js', 'serve.wasm', 'serve.d.ts'] },
 };
 
 /** A hash of all that the engines are compiled from. */

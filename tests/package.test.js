@@ -3,7 +3,11 @@ import { copyFileSync, cpSync, existsSync, readFileSync, symlinkSync, writeFileS
 import { basename, delimiter, join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
+import { gzipSync } from 'node:zlib';
+import { buildSync } from 'esbuild';
+import { quickEngines } from '../scripts/engines.js';
 import { install, pack, root, run, scratch } from './package/consumer.js';
+import { assertBelow } from './support/assertions.js';
 
 const { tarball, names } = pack();
 const tool = (name) => join(root, 'node_modules', '.bin', name);
@@ -57,6 +61,22 @@ test('the tarball holds the build and its notices, and no data', () => {
   const others = names.filter((name) => !/^dist\/.*\.(js|d\.ts|wasm)$/.test(name));
   assert.deepEqual(others.sort(), ['LICENSE', 'NOTICE', 'README.md', 'package.json']);
 });
+
+for (const [entry, kilobytes] of Object.entries({ latentrec: 300, 'latentrec/serve': 80 })) {
+  const skip = quickEngines().length > 0 && 'a quick build is not optimized for size';
+  test(`${entry}, bundled and gzipped, is under ${kilobytes} KB`, { skip }, (test) => {
+    const { outputFiles } = buildSync({
+      stdin: { contents: `export * from '${entry}';`, resolveDir: root },
+      bundle: true,
+      minify: true,
+      format: 'esm',
+      write: false,
+    });
+    const { length } = gzipSync(outputFiles[0].contents);
+    test.diagnostic(`${length} bytes`);
+    assertBelow(length, 1000 * kilobytes, 'bytes');
+  });
+}
 
 test('publint finds nothing', () => {
   run(root, [tool('publint'), 'run', tarball, '--strict']);

@@ -11,6 +11,7 @@ import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import * as single from '../../dist/index.js';
 import * as csv from '../../dist/csv.js';
+import * as serving from '../../dist/serve.js';
 import { environment } from '../../scripts/toolchain.js';
 import { install, pack, run, scratch } from '../package/consumer.js';
 import { trainAll, VISITOR } from './app/scenario.js';
@@ -42,7 +43,7 @@ install(app, pack().tarball);
 const tool = (name) => join(app, 'node_modules', '.bin', name);
 const imported = (name) => import(pathToFileURL(createRequire(join(app, 'package.json')).resolve(name)));
 
-const expected = await trainAll(single, csv);
+const expected = await trainAll(single, { csv, serve: serving });
 assert.match(expected.failure, /^RangeError: Training diverged/);
 const both = { single: expected, threads: expected };
 

@@ -1,6 +1,7 @@
 // What a consumer's compiler must accept, and must refuse.
 import { evaluate, load, split, train, tune, type Model } from 'latentrec';
 import { readRatings } from 'latentrec/csv';
+import { load as loadToServe } from 'latentrec/serve';
 import { train as trainOnThreads } from 'latentrec/threads';
 
 /** Compiles only if the two types are the same, so `any` does not pass. */
@@ -30,6 +31,9 @@ await evaluate(model, rows);
 
 using loaded = await load<string, number>(model.save({ users: false }));
 same<typeof loaded, Model<string, number>>(true);
+using served = await loadToServe(model.save({ users: false }));
+const [first] = served.recommend(['Up']);
+same<typeof first.item, string>(true);
 await tune(rows, { algorithm: 'mf', search: { factors: [16, 64] } });
 await train(rows, { algorithm: 'biased-mf', solver: 'als', regularization: { biases: 1 } });
 
@@ -49,3 +53,5 @@ await train(rows, { threads: 2 });
 await train([{ user: 'ann' }]);
 // @ts-expect-error Whether to save users has no default.
 model.save({});
+// @ts-expect-error A model that is only served cannot be changed.
+served.update(rows);

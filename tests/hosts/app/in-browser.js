@@ -10,7 +10,7 @@ export function watchThreads(started, failed) {
   };
 }
 
-export const inBrowser = (single, threaded, csv) => onBothEngines(single, threaded, csv, watchThreads);
+export const inBrowser = (entries) => onBothEngines(entries, watchThreads);
 
 export function resultOf(worker) {
   return new Promise((resolve) => {

@@ -1,5 +1,6 @@
 import * as single from 'latentrec';
 import * as csv from 'latentrec/csv';
+import * as serve from 'latentrec/serve';
 import * as threaded from 'latentrec/threads';
 import { onBothEngines } from './scenario.js';
 
@@ -9,4 +10,4 @@ function watchThreads(started, failed) {
   process.once('worker', (worker) => worker.once('message', () => started(clearTimeout(timer))));
 }
 
-export const results = () => onBothEngines(single, threaded, csv, watchThreads);
+export const results = () => onBothEngines({ single, threaded, csv, serve }, watchThreads);

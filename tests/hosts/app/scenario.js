@@ -13,15 +13,16 @@ export function ratingsFile() {
 
 export const VISITOR = [{ item: 'i1', rating: 5 }, { item: 'i2' }];
 
-/** For each algorithm, the digest of its saved model and what that recommends once it is loaded again. */
-export async function trainAll({ algorithms, load, train }, { readRatings }, options) {
-  const data = await readRatings(ratingsFile());
+/** For each algorithm, the digest of its saved model and what that recommends once each entry point has loaded it. */
+export async function trainAll({ algorithms, load, train }, { csv, serve }, options) {
+  const data = await csv.readRatings(ratingsFile());
   const results = {};
   for (const [algorithm, spec] of Object.entries(algorithms)) {
     const brief = 'factors' in spec.options && { factors: 13, epochs: 2 };
     const bytes = (await train(data, { algorithm, ...brief, ...options })).save({ users: true });
     const digest = btoa(String.fromCharCode(...new Uint8Array(await crypto.subtle.digest('SHA-256', bytes))));
-    results[algorithm] = { digest, list: (await load(bytes)).recommend(VISITOR, { count: 2 }) };
+    const listFrom = async (open) => (await open(bytes)).recommend(VISITOR, { count: 2 });
+    results[algorithm] = { digest, list: await listFrom(load), served: await listFrom(serve.load) };
   }
   // The engine's exceptions are a feature of their own in each host.
   const failure = await train(data, { algorithm: 'mf', learningRate: 1e9 }).catch(String);
@@ -33,10 +34,10 @@ export function startThreads({ train }, watchThreads) {
   return Promise.all([new Promise(watchThreads), train([{ user: 1, item: 1 }], { threads: 2 })]);
 }
 
-export async function onBothEngines(single, threaded, csv, watchThreads) {
+export async function onBothEngines({ single, threaded, ...others }, watchThreads) {
   async function onThreads() {
     await startThreads(threaded, watchThreads);
-    return trainAll(threaded, csv, { threads: 2 });
+    return trainAll(threaded, others, { threads: 2 });
   }
-  return { single: await trainAll(single, csv).catch(String), threads: await onThreads().catch(String) };
+  return { single: await trainAll(single, others).catch(String), threads: await onThreads().catch(String) };
 }

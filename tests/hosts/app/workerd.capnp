@@ -3,6 +3,7 @@ using Workerd = import "/workerd/workerd.capnp";
 const modules :List(Workerd.Worker.Module) = [
   (name = "workerd.js", esModule = embed "out/workerd/workerd.js"),
   (name = "engine.wasm", wasm = embed "out/workerd/engine.wasm"),
+  (name = "serve.wasm", wasm = embed "out/workerd/serve.wasm"),
 ];
 const bindings :List(Workerd.Worker.Binding) = [(name = "MODEL", data = embed "shipped.model")];
 

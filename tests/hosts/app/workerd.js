@@ -1,5 +1,6 @@
 import * as single from 'latentrec';
 import * as csv from 'latentrec/csv';
+import * as serve from 'latentrec/serve';
 import { ratingsFile, trainAll, VISITOR } from './scenario.js';
 
 /** Local workerd has a running clock. A deployed Worker's stands still while its code runs. */
@@ -31,11 +32,11 @@ async function afterDropping() {
 
 export default {
   async test(controller, { MODEL }) {
-    const shipped = (await single.load(MODEL)).recommend(VISITOR);
+    const shipped = (await serve.load(MODEL)).recommend(VISITOR);
     console.log(
       JSON.stringify({
         shipped,
-        single: await trainAll(single, csv),
+        single: await trainAll(single, { csv, serve }),
         withFrozenClock: await withFrozenClock(),
         afterDropping: await afterDropping().catch(String),
       }),
