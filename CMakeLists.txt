@@ -97,6 +97,13 @@ target_link_options(engine PRIVATE -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=in
 if(LATENTREC_SERVE)
   set_target_properties(engine PROPERTIES OUTPUT_NAME serve)
   target_compile_definitions(core PUBLIC LATENTREC_SERVE)
+  if(NOT LATENTREC_QUICK)
+    # Drops the virtual functions that serving never calls, such as a term's `update`.
+    target_compile_options(core PUBLIC -fvisibility=hidden -fwhole-program-vtables -fvirtual-function-elimination)
+    # At -Oz the vector kernels would take two to four times as long.
+    file(GLOB kernels src/linalg/*.cpp)
+    set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
+  endif()
   target_link_options(engine PRIVATE -sMALLOC=emmalloc --emit-tsd serve.d.ts)
 else()
   target_link_options(engine PRIVATE --emit-tsd engine.d.ts)
