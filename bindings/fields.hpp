@@ -35,10 +35,18 @@ inline constexpr auto kFields<Selection> =
                Field{"only", &Selection::only}};
 
 template <>
-inline constexpr auto kFields<ListOptions> =
-    std::tuple_cat(kFields<Selection>, std::tuple{Field{"novelty", &ListOptions::novelty},
-                                                  Field{"includeSeen", &ListOptions::includeSeen},
-                                                  Field{"withRatings", &ListOptions::withRatings}});
+inline constexpr auto kFields<Arrangement> =
+    std::tuple_cat(kFields<Selection>,
+                   std::tuple{Field{"boosts", &Arrangement::boosts}, Field{"groups", &Arrangement::groups},
+                              Field{"mostPerGroup", &Arrangement::mostPerGroup}});
+
+template <>
+inline constexpr auto kFields<ListOptions> = std::tuple_cat(
+    kFields<Arrangement>,
+    std::tuple{Field{"diversity", &ListOptions::diversity}, Field{"explore", &ListOptions::explore},
+               Field{"onlySeen", &ListOptions::onlySeen}, Field{"novelty", &ListOptions::novelty},
+               Field{"includeSeen", &ListOptions::includeSeen},
+               Field{"withRatings", &ListOptions::withRatings}});
 
 template <>
 inline constexpr auto kFields<Lists> =

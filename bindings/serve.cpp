@@ -5,6 +5,7 @@
 #include "serve/explain.hpp"
 #include "serve/predict.hpp"
 #include "serve/similarity.hpp"
+#include "serve/trending.hpp"
 
 namespace latentrec::bindings {
 
@@ -20,6 +21,8 @@ ModelPointer open(std::vector<Array> arrays, const Shape& shape) {
 }
 
 bool hasRater(const Model& model) { return model.rater.has_value(); }
+
+bool hasOnlyThumbs(const Model& model) { return model.hasOnlyThumbs; }
 
 // `who` is a batch of one.
 
@@ -41,10 +44,12 @@ EMSCRIPTEN_BINDINGS(serve) {
   emscripten::class_<Model>("Model").smart_ptr<ModelPointer>("ModelPointer");
   bind<open>("open(arrays, shape)");
   bind<hasRater>("hasRater(model)");
+  bind<hasOnlyThumbs>("hasOnlyThumbs(model)");
   bind<recommendFor>("recommend(model, who, time, options)");
   bind<predictFor>("predict(model, who, time, item)");
   bind<explainFor>("explain(model, who, time, item, novelty)");
-  bind<similarItems>("similarItems(model, item, selection)");
+  bind<similarItems>("similarItems(model, item, arrangement)");
+  bind<trending>("trending(model, arrangement)");
 }
 
 }  // namespace latentrec::bindings

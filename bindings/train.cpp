@@ -46,13 +46,34 @@ constexpr auto kFields<SaveOptions> =
     std::tuple{Field{"withUsers", &SaveOptions::withUsers}, Field{"isQuantized", &SaveOptions::isQuantized}};
 
 template <>
-constexpr auto kFields<Metrics> =
-    std::tuple{Field{"rmse", &Metrics::rmse},           Field{"mae", &Metrics::mae},
-               Field{"precision", &Metrics::precision}, Field{"recall", &Metrics::recall},
-               Field{"ndcg", &Metrics::ndcg},           Field{"map", &Metrics::map},
-               Field{"hitRate", &Metrics::hitRate},     Field{"coverage", &Metrics::coverage},
-               Field{"users", &Metrics::users},         Field{"skippedUsers", &Metrics::skippedUsers},
-               Field{"ratings", &Metrics::ratings}};
+constexpr auto kFields<Entries> =
+    std::tuple{Field{"item", &Entries::indices}, Field{"rating", &Entries::ratings},
+               Field{"weight", &Entries::weights}, Field{"time", &Entries::times}};
+
+template <>
+constexpr auto kFields<QuestionOptions> =
+    std::tuple{Field{"task", &QuestionOptions::task}, Field{"items", &QuestionOptions::items},
+               Field{"relevantFrom", &QuestionOptions::relevantFrom},
+               Field{"includeSeen", &QuestionOptions::includeSeen}, Field{"time", &QuestionOptions::time}};
+
+template <>
+constexpr auto kFields<Estimate> =
+    std::tuple{Field{"mean", &Estimate::mean}, Field{"standardError", &Estimate::standardError}};
+
+template <>
+constexpr auto kFields<Metrics> = std::tuple{Field{"rmse", &Metrics::rmse},
+                                             Field{"mae", &Metrics::mae},
+                                             Field{"precision", &Metrics::precision},
+                                             Field{"recall", &Metrics::recall},
+                                             Field{"ndcg", &Metrics::ndcg},
+                                             Field{"map", &Metrics::map},
+                                             Field{"mrr", &Metrics::mrr},
+                                             Field{"hitRate", &Metrics::hitRate},
+                                             Field{"coverage", &Metrics::coverage},
+                                             Field{"users", &Metrics::users},
+                                             Field{"lists", &Metrics::lists},
+                                             Field{"skippedUsers", &Metrics::skippedUsers},
+                                             Field{"ratings", &Metrics::ratings}};
 
 namespace {
 
@@ -82,8 +103,8 @@ ModelPointer takeModel(Trainer& trainer) { return std::make_shared<Model>(traine
 // A task on a model, with everything that it reads and writes. The model lives as long as its jobs do.
 struct Job {
   ModelPointer model;
-  Batch batch;
   std::optional<Queries> queries;
+  Questions questions;
   ListOptions listOptions;
   Options options;
   Lists lists;
@@ -102,11 +123,32 @@ JobPointer startRecommending(const ModelPointer& model, const Batch& batch, doub
   return job;
 }
 
-JobPointer startEvaluating(const ModelPointer& model, Batch batch, int items, int listLength,
-                           double relevantFrom) {
-  auto job = std::make_unique<Job>(model, std::move(batch));
-  job->task = evaluate(*model, job->batch, items, listLength, relevantFrom, job->metrics);
+JobPointer startEvaluating(const ModelPointer& model, Batch testing, QuestionOptions questions,
+                           ListOptions options, int k) {
+  auto job = std::make_unique<Job>(model);
+  job->task = evaluate(*model, std::move(testing), std::move(questions), std::move(options), k, job->metrics);
   return job;
+}
+
+// To measure a caller's own rule, the wrapper has the questions set, puts each to the rule, and hands its
+// lists back.
+
+JobPointer startQuestions(const ModelPointer& model, Batch testing, QuestionOptions options) {
+  auto job = std::make_unique<Job>(model);
+  job->task = job->questions.set(*model, std::move(testing), std::move(options));
+  return job;
+}
+
+int questionCount(const Job& job) { return job.questions.size(); }
+double questionTime(const Job& job, int question) { return job.questions.timeOf(question); }
+Entries questionHistory(const Job& job, int question) {
+  return inTimeOrder(job.questions.historyOf(question).view());
+}
+
+Metrics judgeAnswers(const Job& job, const Lists& answers, int k) {
+  Metrics metrics;
+  judgeLists(job.questions, answers, k, metrics).finish();
+  return metrics;
 }
 
 JobPointer startImporting(ImportedFactors factors, std::vector<Option> options) {
@@ -169,7 +211,12 @@ EMSCRIPTEN_BINDINGS(train) {
 
   bind<startRecommending>("startRecommending(model, batch, time, options)");
   bind<takeLists>("takeLists(job)");
-  bind<startEvaluating>("startEvaluating(model, batch, items, listLength, relevantFrom)");
+  bind<startEvaluating>("startEvaluating(model, testing, questions, options, k)");
+  bind<startQuestions>("startQuestions(model, testing, options)");
+  bind<questionCount>("questionCount(job)");
+  bind<questionTime>("questionTime(job, question)");
+  bind<questionHistory>("questionHistory(job, question)");
+  bind<judgeAnswers>("judgeAnswers(job, answers, k)");
   bind<metricsOf>("metricsOf(job)");
   bind<startImporting>("startImporting(factors, options)");
   bind<resolvedOptions<Job>>("importedOptions(job)");

@@ -3,9 +3,9 @@ export { algorithms, type Algorithm, type AlgorithmSpec, type OptionSpec } from 
 export type { Interactions } from './data/interactions.js';
 export type { CrossValidateOptions, TuneOptions, Tuning } from './library.js';
 export { limits } from './limits.js';
-export { evaluate } from './evaluate.js';
+
 export { split, type Split } from './eval/split.js';
-export type { CrossValidation, MetricName } from './train/trials.js';
+export type { CrossValidation } from './train/trials.js';
 export type { Factors } from './train/from-factors.js';
 export type { Model } from './model.js';
 export type { ModelSource } from './model/source.js';

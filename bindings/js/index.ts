@@ -5,6 +5,6 @@ import { instantiate, lazily } from './engine/start.js';
 import { library } from './library.js';
 
 export * from './common.js';
-export const { train, load, fromFactors, crossValidate, tune } = library(
+export const { train, load, fromFactors, evaluate, crossValidate, tune } = library(
   lazily(async () => instantiate(glue, await compile(embedded))),
 );

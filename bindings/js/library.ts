@@ -1,6 +1,7 @@
 import { Engine, type Module } from './engine/engine.js';
 import { invalid, isRecord, knownOptions } from './errors.js';
-import { crossValidating, tuning, type CrossValidation, type MetricName } from './train/trials.js';
+import { evaluator, type Evaluate } from './evaluate.js';
+import { crossValidating, tuning, type CrossValidation } from './train/trials.js';
 import { importing, type Factors } from './train/from-factors.js';
 import { Model } from './model.js';
 import { opening, type Opener } from './model/open.js';
@@ -8,7 +9,16 @@ import { readSource, type ModelSource } from './model/source.js';
 import type { Search, TrainOptions } from './train/option-types.js';
 import { readPlan, readSignal, resolvedOptions } from './train/options.js';
 import { training } from './train/train.js';
-import type { Data, EvaluateOptions, Id, Metrics, Widened } from './types.js';
+import type {
+  Data,
+  EvaluateOptions,
+  GivenId,
+  Id,
+  MetricName,
+  Metrics,
+  SplitOptions,
+  Widened,
+} from './types.js';
 import { inSlices, type Work } from './work.js';
 
 export type CrossValidateOptions = TrainOptions &
@@ -22,7 +32,9 @@ export type TuneOptions = TrainOptions &
     search: Search;
     /** What to optimize; `'ndcg'` by default. */
     metric?: MetricName;
-    /** Cross-validates each trial. By default each is measured once, on a random fifth of the rows. */
+    /** How the rows that judge each trial are held out, as in `split`: by default a random fifth. */
+    by?: SplitOptions['by'];
+    /** Cross-validates each trial instead. */
     folds?: number;
   };
 
@@ -38,7 +50,7 @@ export interface Tuning<User extends Id = Id, Item extends Id = Id> {
 
 export interface Train<Host> {
   /** Trains a model. With no options it uses `auto`, which needs no tuning. */
-  <User extends Id = string, Item extends Id = string>(
+  <User extends GivenId = string, Item extends GivenId = string>(
     data: Data<User, Item>,
     options?: TrainOptions & Host,
   ): Promise<Model<Widened<User>, Widened<Item>>>;
@@ -66,7 +78,7 @@ export interface CrossValidate<Host> {
 
 export interface Tune<Host> {
   /** Tries every combination in `search` on held-out rows, and trains the best on all of the data. */
-  <User extends Id = string, Item extends Id = string>(
+  <User extends GivenId = string, Item extends GivenId = string>(
     data: Data<User, Item>,
     options: TuneOptions & Host,
   ): Promise<Tuning<Widened<User>, Widened<Item>>>;
@@ -76,6 +88,7 @@ export interface Library<Host = unknown> {
   train: Train<Host>;
   load: Load<Host>;
   fromFactors: FromFactors<Host>;
+  evaluate: Evaluate;
   crossValidate: CrossValidate<Host>;
   tune: Tune<Host>;
 }
@@ -118,6 +131,10 @@ export function library<Host = unknown>(
       return new Model(await run(options, (engine) => opening(engine, file, OPENER)));
     },
     fromFactors: async (factors) => new Model(await run(factors, importing)),
+    evaluate: evaluator(
+      async (data) =>
+        new Model(await run({}, (engine) => training(engine, data, readPlan({ algorithm: 'popular' })))),
+    ),
     crossValidate: (data, options) => run(options, (engine, rest) => crossValidating(engine, data, rest)),
     tune: async (data, options) => {
       const result = await run(options, (engine, rest) => tuning(engine, data, rest));

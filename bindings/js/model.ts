@@ -5,10 +5,20 @@ import { readData } from './data/read.js';
 import { invalid, isIterable, knownOptions } from './errors.js';
 import { translate } from './model/translate.js';
 import { recommendingMany } from './serve/many.js';
-import { batchOf, FILTERS, readRecommending, readSelection } from './serve/queries.js';
+import { FILTERS, readRecommending, readSelection, RECOMMENDING } from './serve/options.js';
+import { batchOf } from './serve/queries.js';
 import { ServingModel } from './serve/serving-model.js';
 import type { ModelOptions } from './train/option-types.js';
-import type { Data, Filters, Id, Recommendation, RecommendOptions, SaveOptions, Who } from './types.js';
+import type {
+  Data,
+  Filters,
+  GivenId,
+  Id,
+  Recommendation,
+  RecommendOptions,
+  SaveOptions,
+  Who,
+} from './types.js';
 import { finish, inSlices } from './work.js';
 
 /** A trained model, from `train`, `load` or `fromFactors`. It can also be changed, saved and looked into. */
@@ -42,7 +52,7 @@ export class Model<User extends Id = Id, Item extends Id = Id> extends ServingMo
     return this.#users.ids;
   }
 
-  hasUser(id: Id): boolean {
+  hasUser(id: GivenId): boolean {
     return Model.live(this).labels.users.find(id) >= 0;
   }
 
@@ -53,7 +63,13 @@ export class Model<User extends Id = Id, Item extends Id = Id> extends ServingMo
   ): Promise<Recommendation<Item>[][]> {
     if (!isIterable(users)) throw invalid('The first argument of recommendMany', users, 'a list of users');
     const model = Model.live(this);
-    return inSlices(recommendingMany(model, users, readRecommending('recommendMany', options, model)));
+    return inSlices(
+      recommendingMany(
+        model,
+        users,
+        readRecommending(knownOptions('recommendMany', options, RECOMMENDING), model),
+      ),
+    );
   }
 
   /** One predicted rating per row, at the row's `time` if it has one. */
@@ -82,7 +98,7 @@ export class Model<User extends Id = Id, Item extends Id = Id> extends ServingMo
   }
 
   /** A copy of the vector by which an item is ranked. */
-  itemFactors(item: Id): Float32Array {
+  itemFactors(item: GivenId): Float32Array {
     const model = Model.live(this);
     const index = model.knownItem(item);
     return model.call((module, handle) => module.itemFactors(handle, index));
@@ -94,7 +110,7 @@ export class Model<User extends Id = Id, Item extends Id = Id> extends ServingMo
   }
 
   /** Removes a user's id, history, attributes and vector. Returns whether there was such a user. */
-  forget(user: Id): boolean {
+  forget(user: GivenId): boolean {
     return forget(Model.live(this), user);
   }
 

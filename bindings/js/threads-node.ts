@@ -29,7 +29,7 @@ function spawn(script: string, name: string) {
 
 export * from './common.js';
 export type { ThreadOptions } from './threaded.js';
-export const { train, load, fromFactors, crossValidate, tune } = threaded({
+export const { train, load, fromFactors, evaluate, crossValidate, tune } = threaded({
   cores: availableParallelism,
   spawn,
 });

@@ -34,7 +34,7 @@ function spawn(script: string, name: string): Worker {
 
 export * from './common.js';
 export type { ThreadOptions } from './threaded.js';
-export const { train, load, fromFactors, crossValidate, tune } = threaded({
+export const { train, load, fromFactors, evaluate, crossValidate, tune } = threaded({
   cores: () => navigator.hardwareConcurrency,
   spawn,
 });

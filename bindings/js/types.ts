@@ -1,11 +1,14 @@
 /** A non-empty string or a finite number. `7` and `'7'` are one id; `'007'` is another. */
 export type Id = string | number;
 
+/** An id as it may be given. A BigInt is the string of its digits. */
+export type GivenId = Id | bigint;
+
 /** A `Date`, an ISO string (no zone means UTC), or a number: milliseconds from 1e11 up, seconds below. */
 export type Time = Date | string | number;
 
 /** One thing that a person did. */
-export interface HistoryEntry<Item extends Id = Id> {
+export interface HistoryEntry<Item extends GivenId = Id> {
   item: Item;
   /** An opinion on any scale. Absent means "interacted": a click, a purchase, a view. */
   rating?: number | null;
@@ -14,11 +17,11 @@ export interface HistoryEntry<Item extends Id = Id> {
   time?: Time | null;
 }
 
-export interface Row<User extends Id = Id, Item extends Id = Id> extends HistoryEntry<Item> {
+export interface Row<User extends GivenId = Id, Item extends GivenId = Id> extends HistoryEntry<Item> {
   user: User;
 }
 
-export interface Columns<User extends Id = Id, Item extends Id = Id> {
+export interface Columns<User extends GivenId = Id, Item extends GivenId = Id> {
   user: ArrayLike<User>;
   item: ArrayLike<Item>;
   rating?: ArrayLike<number | null | undefined>;
@@ -29,27 +32,38 @@ export interface Columns<User extends Id = Id, Item extends Id = Id> {
 /** Ratings by user, then by item: `{ ann: { Alien: 5 } }`. `null` is an unrated interaction. */
 export type NestedRatings = Record<string, Record<string, number | null | undefined>>;
 
-export type Data<User extends Id = Id, Item extends Id = Id> =
+export type Data<User extends GivenId = GivenId, Item extends GivenId = GivenId> =
   Iterable<Row<User, Item>> | Columns<User, Item> | NestedRatings;
 
 /** The type of the ids that come back, without the literal types that inline data would give them. */
-export type Widened<Given extends Id> = Given extends string ? string : number;
+export type Widened<Given extends GivenId> = Given extends number ? number : string;
 
 /** What one person did. A bare id is an entry with nothing but an item. */
-export type History = Iterable<Id | HistoryEntry>;
+export type History = Iterable<GivenId | HistoryEntry<GivenId>>;
 
 /** A user's id, a visitor's history, or a visitor with attributes. */
-export type Who = Id | History | { history?: History; attributes?: readonly string[] };
+export type Who = GivenId | History | { history?: History; attributes?: readonly string[] };
 
 export interface Filters<Candidate extends Id = Id> {
   /** How many results to return; 10 by default. */
   count?: number;
   /** Ids to leave out. */
-  exclude?: Iterable<Id>;
+  exclude?: Iterable<GivenId>;
   /** The only ids to consider. */
-  only?: Iterable<Id>;
+  only?: Iterable<GivenId>;
   /** Keeps the ids for which it returns true. */
   filter?: (id: Candidate) => unknown;
+}
+
+/** The options of every list of items. */
+export interface ListOptions<Item extends Id = Id> extends Filters<Item> {
+  /** By id, a positive number: 2 treats the item as twice as likely to be wanted, and 0.5 as half. */
+  boost?:
+    | Readonly<Record<string, number | undefined>>
+    | ReadonlyMap<GivenId, number>
+    | ((item: Item) => number | undefined);
+  /** At most `most` items with one value of `by`. An item for which it gives null or undefined is in no group. */
+  perGroup?: { by: (item: Item) => unknown; most: number };
 }
 
 export interface ScoreOptions {
@@ -59,9 +73,15 @@ export interface ScoreOptions {
   time?: Time;
 }
 
-export interface RecommendOptions<Item extends Id = Id> extends Filters<Item>, ScoreOptions {
+export interface RecommendOptions<Item extends Id = Id> extends ListOptions<Item>, ScoreOptions {
   /** Also offer the items in the user's history. */
   includeSeen?: boolean;
+  /** Offer only those. */
+  onlySeen?: boolean;
+  /** From 0 (the default) to 1: marks an item down for being like those above it. */
+  diversity?: number;
+  /** From 0 (the default) to 1: the share of places kept for the best-fitting items with few or no interactions. */
+  explore?: number;
 }
 
 export interface Recommendation<Item extends Id = Id> {
@@ -98,7 +118,8 @@ export interface Progress {
   validationLoss?: number;
 }
 
-export interface Metrics {
+/** Those of lists are NaN if only ratings could be judged. */
+export interface MetricValues {
   /** Absent when the model only ranks or no row has a rating. */
   rmse?: number;
   mae?: number;
@@ -106,22 +127,45 @@ export interface Metrics {
   recall: number;
   ndcg: number;
   map: number;
+  /** The mean of 1 / the place of the first relevant item. */
+  mrr: number;
   hitRate: number;
-  /** The share of the catalogue that is in some user's top k. */
+  /** The share of the catalogue that is in some list. */
   coverage: number;
-  /** The users that the ranking metrics average over. */
+}
+
+export type MetricName = keyof MetricValues;
+
+export interface Metrics extends MetricValues {
+  /** How far each metric might be off by the luck of the testing rows. */
+  standardErrors: MetricValues;
+  /** The lists that were judged, and the users that they were for. */
+  lists: number;
   users: number;
-  /** Users in the testing data that the model does not know. */
+  /** With the task 'rest', the users in the testing data that the model does not know. */
   skippedUsers: number;
   /** The rated rows that the errors cover. */
   ratings: number;
 }
 
-export interface EvaluateOptions {
+export interface EvaluateOptions extends RecommendOptions {
   /** The length of each list; 10 by default. */
   k?: number;
   /** The lowest rating that counts as liked; by default the training mean. Unrated rows always count. */
   relevantFrom?: number;
+  /**
+   * What a list should hold: the `'rest'` of a stored user's items (the default), each `'next'` held-out row given
+   * all of its user's earlier ones, or one item of a held-out `'basket'` given the others.
+   */
+  task?: 'rest' | 'next' | 'basket';
+}
+
+/** A rule of your own, for `evaluate`. The history is oldest first, and its times are Dates. */
+export interface Recommender {
+  recommend(
+    history: HistoryEntry[],
+    options: RecommendOptions & { count: number },
+  ): Iterable<GivenId | { item: GivenId }>;
 }
 
 export interface SplitOptions {

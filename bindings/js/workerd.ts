@@ -7,4 +7,6 @@ import { library } from './library.js';
 export * from './common.js';
 // Each call gets an instance of its own, whose memory is collected with the model. A Worker has only 128 MB, an
 // instance never gives memory back, and older compatibility dates have no FinalizationRegistry to free a model.
-export const { train, load, fromFactors, crossValidate, tune } = library(() => instantiate(glue, compiled));
+export const { train, load, fromFactors, evaluate, crossValidate, tune } = library(() =>
+  instantiate(glue, compiled),
+);

@@ -50,4 +50,11 @@ Task CountingSort::place(Callback<void(size_t, std::span<const uint32_t>)> visit
   });
 }
 
+Task CountingSort::sortEntries(std::vector<int>& ids, Entries& entries) const {
+  co_await sort(ids);
+  co_await sort(entries.ratings);
+  co_await sort(entries.weights);
+  co_await sort(entries.times);
+}
+
 }  // namespace latentrec

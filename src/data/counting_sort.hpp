@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/task.hpp"
+#include "data/csr_matrix.hpp"
 
 namespace latentrec {
 
@@ -32,6 +32,9 @@ class CountingSort {
     });
     column.swap(sorted);
   }
+
+  // Sorts all but the keys: the other side's `ids`, and the values of `entries`.
+  Task sortEntries(std::vector<int>& ids, Entries& entries) const;
 
   template <class Value>
   static void moveTo(std::span<const uint32_t> places, const Value* from, Value* to) {

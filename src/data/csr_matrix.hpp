@@ -61,6 +61,11 @@ struct Entries {
   // Whether each column is empty or as long as `indices`.
   bool hasEvenColumns() const;
 
+  // A weight that was not given is 1.
+  void fillAbsentWeights() {
+    for (float& weight : weights) weight = std::isnan(weight) ? 1 : weight;
+  }
+
   // Sets the size, with the columns that `like` has.
   void resizeLike(const Entries& like, size_t count);
 

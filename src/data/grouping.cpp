@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
-#include <tuple>
+#include <utility>
 
 #include "data/counting_sort.hpp"
 #include "data/events.hpp"
@@ -26,20 +26,12 @@ Task countUnordered(const Rows& rows, double& count) {
   });
 }
 
-// Sorts all but the keys: the other side's `ids`, and the values of `entries`.
-Task sortRows(const CountingSort& sorter, std::vector<int>& ids, Entries& entries) {
-  co_await sorter.sort(ids);
-  co_await sorter.sort(entries.ratings);
-  co_await sorter.sort(entries.weights);
-  co_await sorter.sort(entries.times);
-}
-
-void sortFew(Rows& rows) {
+// By item alone, as `sortByItem` does.
+void sortFewByItem(Rows& rows) {
   const Rows given = rows;
   std::vector<int> order(rows.size());
   std::iota(order.begin(), order.end(), 0);
-  const auto keyOf = [&](int at) { return std::tuple(given.users[at], given.indices[at], at); };
-  std::ranges::sort(order, [&](int a, int b) { return keyOf(a) < keyOf(b); });
+  std::ranges::sort(order, {}, [&](int at) { return std::pair(given.indices[at], at); });
   for (size_t at = 0; at < rows.size(); ++at) {
     rows.users[at] = given.users[order[at]];
     rows.set(at, given.view()[order[at]]);
@@ -49,7 +41,7 @@ void sortFew(Rows& rows) {
 Task sortByItem(Rows& rows, int items) {
   CountingSort sorter;
   co_await sorter.count(rows.indices, items);
-  co_await sortRows(sorter, rows.users, rows);
+  co_await sorter.sortEntries(rows.users, rows);
   for (int item = 0; item < items; ++item) {
     for (uint32_t at = sorter.starts[item], end = sorter.starts[item + 1]; at < end; ++at)
       rows.indices[at] = item;
@@ -61,17 +53,17 @@ Task sortByItem(Rows& rows, int items) {
 Task groupByUser(Rows rows, int users, int items, CsrMatrix& matrix, CsrMatrix* events) {
   double unordered = 0;
   co_await countUnordered(rows, unordered);
-  // Counting costs a pass over the catalogue, which a visitor's few rows should not pay for.
+  // Counting costs a pass over the catalogue, which an update's few rows should not pay for.
   const bool isFew = rows.size() < std::min<size_t>(kEntriesPerPause, items / 16);
-  if (unordered > 0 && isFew) sortFew(rows);
+  if (unordered > 0 && isFew) sortFewByItem(rows);
   if (unordered > 0 && !isFew) co_await sortByItem(rows, items);
   CountingSort sorter;
   co_await sorter.count(rows.users, users);
-  if (unordered > 0 && !isFew) co_await sortRows(sorter, rows.indices, rows);
+  if (unordered > 0) co_await sorter.sortEntries(rows.indices, rows);
   matrix.columns = items;
   matrix.starts.swap(sorter.starts);
   static_cast<Entries&>(matrix) = std::move(rows);
-  for (float& weight : matrix.weights) weight = std::isnan(weight) ? 1 : weight;
+  matrix.fillAbsentWeights();
   if (unordered > 0) co_await mergeRepeats(matrix, events);
 }
 

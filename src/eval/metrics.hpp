@@ -1,28 +1,40 @@
 #pragma once
 
-#include "model/model.hpp"
+#include "eval/questions.hpp"
+#include "serve/recommend.hpp"
 
 namespace latentrec {
 
+// NaN where there is too little to tell.
+struct Estimate {
+  double mean = kAbsent;
+  double standardError = kAbsent;
+};
+
 struct Metrics {
-  // Zero if `ratings` is.
-  double rmse = 0;
-  double mae = 0;
-  // Means over `users`, or zero if there are none.
-  double precision = 0;
-  double recall = 0;
-  double ndcg = 0;
-  double map = 0;
-  double hitRate = 0;
-  double coverage = 0;
+  // Over `ratings` rows.
+  Estimate rmse;
+  Estimate mae;
+  // Over `lists` lists, which were for `users` users.
+  Estimate precision;
+  Estimate recall;
+  Estimate ndcg;
+  Estimate map;
+  Estimate mrr;
+  Estimate hitRate;
+  Estimate coverage;
   int users = 0;
+  int lists = 0;
   int skippedUsers = 0;
   int ratings = 0;
 };
 
-// `testing` and `items` are as in `predictMany`. With a `listLength` of zero, only the errors are measured.
-// `relevantFrom` is the lowest liked rating; if it is absent, the training mean.
-Task evaluate(const Model& model, const Batch& testing, int items, int listLength, double relevantFrom,
+// Measures one list of at most `k` items for each question.
+Task judgeLists(const Questions& questions, const Lists& answers, int k, Metrics& metrics);
+
+// Measures the model's ratings and lists on `testing`, which is as in `predictMany`. With a `k` of zero, it
+// measures only the ratings.
+Task evaluate(const Model& model, Batch testing, QuestionOptions questions, ListOptions options, int k,
               Metrics& metrics);
 
 }  // namespace latentrec

@@ -62,6 +62,8 @@ void archiveRanker(Archive& archive, Model& model) {
   archive.number("noveltyPenalty", novelty.penalty);
   archive.number("noveltyCountUnit", novelty.countUnit);
   archive.require(novelty.exponent >= 0 && novelty.penalty >= 0 && novelty.countUnit > 0, "novelty");
+  archive.number("logOddsUnit", model.logOddsUnit);
+  archive.number("hasOnlyThumbs", model.hasOnlyThumbs);
   model.ranker.archive(archive, model.data);
   archive.require(!model.ranker.terms.empty(), "0");
 }

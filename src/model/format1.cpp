@@ -282,6 +282,8 @@ std::vector<Array> migrateFormat1(std::vector<Array> arrays, const Shape& shape)
   archive.number("meanRating", model.meanRating);
   Rater rater{readScorer(archive, model, model.ranker)};
   if (hasRater) rater.link = readScorer(archive, model, rater.own);
+  // Imported factors have no novelty penalty, so theirs is that of five stars.
+  if (predicts && !hasRater) model.logOddsUnit = model.novelty.penalty > 0 ? model.novelty.penalty : 0.3F;
   if (predicts) model.rater = std::move(rater);
 
   // Every item attribute has a holder.

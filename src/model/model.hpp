@@ -30,6 +30,12 @@ struct Model {
   Dataset data;
   TermSum ranker;
   NoveltyDiscount novelty;
+  // How much the ranker's score rises for an item that is e times as likely to be wanted. Zero where the
+  // score is instead a multiple of that likelihood.
+  float logOddsUnit = 0;
+  // Whether it was trained with neither ratings nor a scale, and so understands only 1 for a like and at most
+  // 0 for a dislike.
+  bool hasOnlyThumbs = false;
   std::optional<Rater> rater;
   // Of the training rows; far below any rating if they had none.
   double meanRating = -1e30;

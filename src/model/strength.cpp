@@ -26,17 +26,26 @@ void Strength::archive(Archive& archive) {
   const Archive::Group group(archive, "strength");
   ofRating.archive(archive, "ofRating");
   ofWeight.archive(archive, "ofWeight");
+  ofRatedWeight.archive(archive, "ofRatedWeight");
+  archive.number("highestDislike", highestDislike);
   archive.number("isWeighted", isWeighted);
   archive.number("alpha", alpha);
   archive.number("epsilon", epsilon);
 }
 
 void Strength::apply(const Row& row, float* strengths) const {
+  // Most rows have no weights, and a curve of weights has many points.
+  const Packet unratedValue = ofWeight(splat(1));
+  const Packet ratedFactor = ofRatedWeight(splat(1));
   eachFour(row.size, [&](int first, auto read) {
     const int count = std::min(kPacketSize, row.size - first);
     const Packet ratings = read(row.ratings, kAbsent);
     const Packet weights = read(row.weights, 1);
-    Packet values = isGiven(ratings) ? ofRating(ratings) : ofWeight(weights);
+    const bool hasWeights = isAny(weights != 1);
+    Packet values = hasWeights ? ofWeight(weights) : unratedValue;
+    if (isAny(isGiven(ratings)))
+      values =
+          isGiven(ratings) ? ofRating(ratings) * (hasWeights ? ofRatedWeight(weights) : ratedFactor) : values;
     if (isWeighted) values *= weights;
     for (int at = 0; at < count && epsilon > 0; ++at) values[at] = std::log1p(values[at] / epsilon);
     if (count == kPacketSize) {

@@ -29,11 +29,16 @@ struct Strength {
   Curve ofRating;
   // For unrated interactions.
   Curve ofWeight;
-  // Whether the value is then multiplied by the weight.
+  // What a rating's value is multiplied by, for its weight.
+  Curve ofRatedWeight;
+  // Whether the value is then multiplied by the weight itself.
   bool isWeighted = false;
   // The result is alpha · value, or alpha · log(1 + value / epsilon) where epsilon is above zero.
   float alpha = 1;
   float epsilon = 0;
+
+  // Ratings up to this are dislikes. A rule that cannot take a negative strength leaves them out.
+  float highestDislike = -1e30F;
 
   // Writes one strength for each entry of `row`.
   void apply(const Row& row, float* strengths) const;

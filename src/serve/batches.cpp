@@ -17,15 +17,23 @@ void append(std::vector<Element>& to, const std::vector<Element>& from) {
 }  // namespace
 
 Task recommendMany(const Model& model, const Queries& queries, const ListOptions& options, Lists& lists) {
+  co_await recommendMany(
+      model, queries.size(), [&](int position, VisitorRows& /*scratch*/) { return queries[position]; },
+      options, lists);
+}
+
+Task recommendMany(const Model& model, int count, QuerySource queryAt, const ListOptions& options,
+                   Lists& lists) {
   const SearchPlan plan(model, options);
   const double width = model.ranker.embeddingWidth();
   const double costPerItem = plan.index != nullptr ? width / 2 + 1 : width + 32;
-  const Ranges ranges(queries.size(), costPerItem * model.data.items + 1000.0 * options.count);
+  const Ranges ranges(count, costPerItem * model.data.items + 1000.0 * options.count);
   std::vector<Lists> parts(ranges.size());
   co_await parallelFor(ranges.size(), [&](int range) {
     Recommender recommender(model, options, plan);
+    VisitorRows scratch;
     for (int position = ranges.begin(range); position < ranges.end(range); ++position)
-      recommender.addList(queries[position], range == 0 ? lists : parts[range]);
+      recommender.addList(queryAt(position, scratch), range == 0 ? lists : parts[range]);
   });
   for (const Lists& part : parts) {
     append(lists.sizes, part.sizes);

@@ -28,6 +28,12 @@ Query Queries::operator[](int position) const {
           time_};
 }
 
+Query VisitorRows::queryOf(const Row& rows, const Row& attributes, double time) {
+  events = byItem(rows);
+  history = mergeRepeats(events.view());
+  return {-1, history.view(), events.view(), attributes, time};
+}
+
 Query storedQuery(const Dataset& data, int user, double time) {
   return {user, data.histories[user], data.eventsOf(user), data.attributesByUser[user], time};
 }

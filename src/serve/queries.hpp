@@ -25,6 +25,15 @@ class Queries {
   CsrMatrix attributes_;
 };
 
+// Holds a visitor's rows in the form that a query views.
+struct VisitorRows {
+  Entries events;
+  Entries history;
+
+  // `rows` are in the order that they came.
+  Query queryOf(const Row& rows, const Row& attributes, double time);
+};
+
 Query storedQuery(const Dataset& data, int user, double time);
 
 }  // namespace latentrec

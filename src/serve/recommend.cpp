@@ -13,51 +13,62 @@ constexpr uint8_t kDone = 2;
 
 SearchPlan::SearchPlan(const Model& model, const ListOptions& options)
     : blocked(options.blocked(model.data.items)) {
+  if (options.explore > 0) rareCount = rareCountOf(model.data);
+  if (options.onlySeen) return;
+  for (int item = 0; item < std::ssize(options.boosts); ++item) {
+    if (options.boosts[item] > 1) lifted.push_back(item);
+  }
   const bool isNarrow = options.only && std::ssize(*options.only) < model.data.items / 4;
   if (!isNarrow) index = model.index();
   if (index == nullptr) candidates = options.candidates(model.data.items);
 }
 
 Recommender::Recommender(const Model& model, const ListOptions& options, const SearchPlan& plan)
-    : model_(model),
-      options_(options),
-      plan_(plan),
-      blocked_(plan.blocked),
-      ranking_(model.ranker),
-      top_(options.count) {}
+    : model_(model), options_(options), plan_(plan), blocked_(plan.blocked), ranking_(model.ranker) {}
 
 void Recommender::addList(const Query& query, Lists& lists) {
   ranking_.prepare(query);
-  const auto seen = options_.includeSeen ? std::span<const int>() : query.history.touched();
-  done_.assign(seen.begin(), seen.end());
-  for (const int item : done_) blocked_[item] |= kDone;
-  if (plan_.index != nullptr) search();
-  for (const int item : plan_.candidates) consider(item);
-  for (const int item : done_) blocked_[item] &= ~kDone;
-
-  const std::vector<Scored>& list = top_.take();
+  const std::vector<Scored> list = arrange(model_, options_, plan_.rareCount, [&](int size, int mostCount) {
+    return best(query, size, mostCount);
+  });
   lists.add(list);
   if (options_.withRatings) addRatings(query, list, lists);
 }
 
-// Novelty only ever lowers a score, so the index's bounds hold under it.
+std::vector<Scored> Recommender::best(const Query& query, int size, int mostCount) {
+  top_ = TopK(size);
+  mostCount_ = mostCount;
+  const auto seen = query.history.touched();
+  done_.clear();
+  if (!options_.includeSeen) done_.assign(seen.begin(), seen.end());
+  for (const int item : done_) blocked_[item] |= kDone;
+  if (plan_.index != nullptr) search();
+  for (const int item : options_.onlySeen ? seen : std::span(plan_.candidates)) consider(item);
+  for (const int item : done_) blocked_[item] &= ~kDone;
+  return top_.take();
+}
+
+// Novelty, and a boost under 1, only ever lower a score, so the index's bounds hold under them.
 void Recommender::search() {
-  ranking_.eachTouchedItem([&](int item) {
+  const auto considerOnce = [&](int item) {
     if (blocked_[item] != 0) return;
     consider(item);
     blocked_[item] |= kDone;
     done_.push_back(item);
-  });
+  };
+  for (const int item : plan_.lifted) considerOnce(item);
+  ranking_.eachTouchedItem(considerOnce);
   offset_ = ranking_.embed(embedding_);
   plan_.index->search(embedding_.data(), *this, scratch_);
   for (const int item : model_.data.coldItems) consider(item);
 }
 
 void Recommender::consider(int item) {
-  if (blocked_[item] != 0) return;
-  const float score = ranking_.score(item);
-  if (score < top_.threshold()) return;
-  top_.offer(item, options_.novelty > 0 ? Novelty(model_, item, options_.novelty)(score) : score);
+  if (blocked_[item] != 0 || model_.data.itemCounts[item] > mostCount_) return;
+  float score = ranking_.score(item);
+  if (options_.boosts.empty() && score < top_.threshold()) return;
+  if (options_.novelty > 0) score = Novelty(model_, item, options_.novelty)(score);
+  top_.offer(item, options_.boosted(item, score, model_.logOddsUnit));
 }
 
 float Recommender::offer(int item) {

@@ -2,15 +2,16 @@
 
 #include <optional>
 
-#include "model/model.hpp"
-#include "serve/lists.hpp"
+#include "serve/arrangement.hpp"
 #include "serve/user_state.hpp"
 
 namespace latentrec {
 
-struct ListOptions : Selection {
+struct ListOptions : Arrangement {
   float novelty = 0;
   bool includeSeen = false;
+  // Only the items of the history.
+  bool onlySeen = false;
   bool withRatings = false;
 };
 
@@ -20,6 +21,9 @@ struct SearchPlan {
   // Null when every one of `candidates` is scored.
   const ItemIndex* index = nullptr;
   std::vector<int> candidates;
+  // The items whose boost lifts them above the bound of the index.
+  std::vector<int> lifted;
+  int rareCount = 0;
 
   SearchPlan(const Model& model, const ListOptions& options);
 };
@@ -33,6 +37,7 @@ class Recommender final : private ItemIndex::Listener {
   void addList(const Query& query, Lists& lists);
 
  private:
+  std::vector<Scored> best(const Query& query, int size, int mostCount);
   void search();
   void consider(int item);
   float offer(int item) override;
@@ -47,7 +52,8 @@ class Recommender final : private ItemIndex::Listener {
   std::vector<int> done_;
   UserState ranking_;
   std::optional<UserState> rating_;
-  TopK top_;
+  TopK top_{0};
+  int mostCount_ = 0;
   Vector embedding_;
   float offset_ = 0;
   std::vector<int16_t> scratch_;

@@ -5,30 +5,29 @@
 namespace latentrec {
 namespace {
 
-Lists mostSimilar(const Model& model, const std::vector<int>& candidates, int count,
-                  Callback<Vector(const Term&)> similaritiesBy) {
-  Vector sums(candidates.size());
+Vector meanSimilarities(const Model& model, size_t count, Callback<Vector(const Term&)> similaritiesBy) {
+  Vector sums(count);
   float weights = 0;
   for (const auto& term : model.ranker.terms) {
     const Vector own = similaritiesBy(*term);
     if (!own.empty()) weights += term->weight;
     for (size_t at = 0; at < own.size(); ++at) sums[at] += term->weight * own[at];
   }
-  TopK top(count);
-  for (size_t at = 0; at < candidates.size(); ++at)
-    top.offer(candidates[at], weights > 0 ? sums[at] / weights : 0);
-  Lists lists;
-  lists.add(top.take());
-  return lists;
+  for (size_t at = 0; at < count && weights > 0; ++at) sums[at] /= weights;
+  return sums;
 }
 
 }  // namespace
 
-Lists similarItems(const Model& model, int item, const Selection& selection) {
-  std::vector<int> candidates = selection.candidates(model.data.items);
+Vector itemSimilarities(const Model& model, int item, std::span<const int> candidates) {
+  return meanSimilarities(model, candidates.size(),
+                          [&](const Term& term) { return term.itemSimilarities(item, candidates); });
+}
+
+Lists similarItems(const Model& model, int item, const Arrangement& arrangement) {
+  std::vector<int> candidates = arrangement.candidates(model.data.items);
   std::erase(candidates, item);
-  return mostSimilar(model, candidates, selection.count,
-                     [&](const Term& term) { return term.itemSimilarities(item, candidates); });
+  return arrangeScored(model, arrangement, candidates, itemSimilarities(model, item, candidates), 0);
 }
 
 Lists similarUsers(const Model& model, const Query& query, const Selection& selection) {
@@ -38,8 +37,13 @@ Lists similarUsers(const Model& model, const Query& query, const Selection& sele
     return user == query.user ||
            (std::ranges::none_of(model.ranker.terms, hasUser) && model.data.histories[user].size == 0);
   });
-  return mostSimilar(model, candidates, selection.count,
-                     [&](const Term& term) { return term.userSimilarities(query, candidates); });
+  const Vector scores = meanSimilarities(
+      model, candidates.size(), [&](const Term& term) { return term.userSimilarities(query, candidates); });
+  TopK top(selection.count);
+  for (size_t at = 0; at < candidates.size(); ++at) top.offer(candidates[at], scores[at]);
+  Lists lists;
+  lists.add(top.take());
+  return lists;
 }
 
 }  // namespace latentrec

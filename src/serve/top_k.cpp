@@ -15,17 +15,15 @@ void TopK::insert(Scored scored) {
     std::pop_heap(heap_.begin(), heap_.end(), kIsBetter);
     heap_.pop_back();
   }
+  if (heap_.empty()) heap_.reserve(capacity_);
   heap_.push_back(scored);
   std::push_heap(heap_.begin(), heap_.end(), kIsBetter);
   if (heap_.size() == capacity_) threshold_ = heap_.front().score;
 }
 
-const std::vector<Scored>& TopK::take() {
+std::vector<Scored> TopK::take() {
   std::sort_heap(heap_.begin(), heap_.end(), kIsBetter);
-  taken_.swap(heap_);
-  heap_.clear();
-  threshold_ = kLowest;
-  return taken_;
+  return std::move(heap_);
 }
 
 }  // namespace latentrec

@@ -24,8 +24,8 @@ class TopK {
     if (!(score < threshold_)) insert({index, score == score ? score : kLowest});
   }
 
-  // Returns the list, best first, and starts a new one. The result lasts until the next call.
-  const std::vector<Scored>& take();
+  // Hands over the list, best first.
+  std::vector<Scored> take();
 
  private:
   static constexpr float kLowest = -std::numeric_limits<float>::infinity();
@@ -35,7 +35,6 @@ class TopK {
   float threshold_ = kLowest;
   // A heap with the worst on top.
   std::vector<Scored> heap_;
-  std::vector<Scored> taken_;
 };
 
 }  // namespace latentrec

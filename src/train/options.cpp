@@ -5,8 +5,8 @@
 namespace latentrec {
 namespace {
 
-double toThreeDigits(double value) {
-  const double digits = value != 0 ? 2 - std::floor(std::log10(std::abs(value))) : 0;
+double toThreeDigits(double value, double unit) {
+  const double digits = unit != 0 ? 2 - std::floor(std::log10(std::abs(unit))) : 0;
   const double power = std::pow(10.0, std::abs(digits));
   return digits > 0 ? std::round(value * power) / power : std::round(value / power) * power;
 }
@@ -32,9 +32,9 @@ bool Options::is(const char* name, const char* choice) const {
   return isGiven(name) && find(name)->choice == choice;
 }
 
-float Options::resolve(const std::string& name, double byDefault) {
+float Options::resolve(const std::string& name, double byDefault, double unit) {
   if (isGiven(name)) return static_cast<float>(find(name)->number);
-  defaults_.push_back({name, toThreeDigits(byDefault)});
+  defaults_.push_back({name, toThreeDigits(byDefault, unit != 0 ? unit : byDefault)});
   return static_cast<float>(defaults_.back().number);
 }
 

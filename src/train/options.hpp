@@ -33,7 +33,9 @@ class Options {
   bool is(const char* name, const char* choice) const;
 
   // These give what the caller gave, or else the default, which they round to three digits and record.
-  float resolve(const std::string& name, double byDefault);
+  // Given a `unit`, the digits are those of that, for a value whose own size says nothing of how exact it
+  // must be.
+  float resolve(const std::string& name, double byDefault, double unit = 0);
   int resolveInteger(const char* name, double byDefault);
   Rates resolveRates(const std::string& name, double users, double items, double biases);
 

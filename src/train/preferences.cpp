@@ -8,28 +8,8 @@
 namespace latentrec {
 namespace {
 
-// Enough to place a quantile to about a percent.
-constexpr size_t kSampleSize = 1 << 14;
-
-// An evenly spaced, sorted sample of the ratings, or of the weights of the unrated interactions.
-Vector sample(const Trainer& trainer, bool ofRatings) {
-  const Row all = trainer.interactions().view();
-  const size_t count = ofRatings ? trainer.ratings.count : all.size - trainer.ratings.count;
-  Vector values;
-  size_t credit = 0;
-  for (int at = 0; at < all.size && count > 0; ++at) {
-    if (all.isRated(at) != ofRatings) continue;
-    credit += kSampleSize;
-    if (credit < count) continue;
-    credit %= count;
-    values.push_back(ofRatings ? all.rating(at) : all.weight(at));
-  }
-  std::ranges::sort(values);
-  return values;
-}
-
 // Rises with rank, so that no count, however large, drowns the others.
-Curve byRank(const Vector& sorted) {
+Curve byRank(std::span<const float> sorted) {
   constexpr float kLowest = 0.7F;
   constexpr float kRise = 0.6F;
   constexpr size_t kPoints = 32;
@@ -47,56 +27,88 @@ Curve byRank(const Vector& sorted) {
 
 }  // namespace
 
-Strength ratingsAsGiven(const Trainer& trainer, bool isNonNegative) {
+// (weight / typical)^exponent over the weights of training, a straight line to zero below them, and the
+// slower growth of a logarithm above.
+Curve weightCurve(const Trainer& trainer) {
+  // The exponent keeps the logarithms of the results to about this standard deviation, so that counts that
+  // span many powers of ten do not drown each other, while a purchase given five times a view's weight stands
+  // out.
+  constexpr double kDeviation = 0.22;
+  constexpr double kLeastExponent = 0.1;
+  constexpr double kMostExponent = 0.5;
+  constexpr int kMostSteps = 10;
+  Vector weights = sortedSample(trainer.interactions().weights);
+  if (weights.empty()) weights = {1};
+  // A few huge weights must not decide the curve.
+  weights.resize(weights.size() - weights.size() / 200);
+  double mean = 0;
+  double meanSquare = 0;
+  for (const float weight : weights) {
+    const double log = std::log(weight);
+    mean += log / static_cast<double>(weights.size());
+    meanSquare += log * log / static_cast<double>(weights.size());
+  }
+  const double deviation = std::sqrt(std::max(meanSquare - mean * mean, 1e-9));
+  const double exponent = std::clamp(kDeviation / deviation, kLeastExponent, kMostExponent);
+
+  Curve curve{{0}, {0}};
+  const auto add = [&](double weight, double value) {
+    curve.inputs.push_back(static_cast<float>(weight));
+    curve.outputs.push_back(static_cast<float>(value));
+  };
+  const double span = std::log(weights.back()) - std::log(weights.front());
+  const int steps = std::min(static_cast<int>(std::ceil(2 * span)), kMostSteps);
+  for (int step = 0; step <= steps; ++step) {
+    const double log = std::log(weights.front()) + span * step / std::max(steps, 1);
+    add(std::exp(log), std::exp(exponent * (log - mean)));
+  }
+  const double last = curve.outputs.back();
+  for (const double times : {2.0, 8.0, 64.0, 1e4, 1e12})
+    add(weights.back() * times, last * (1 + exponent * std::log(times)));
+  return curve;
+}
+
+Strength ratingsAsGiven(const Trainer& trainer, const RatingScale& scale, bool isNonNegative) {
   Strength strength;
-  strength.ofWeight = byRank(sample(trainer, false));
-  if (trainer.ratings.count == 0) return strength;
+  strength.ofRatedWeight = strength.ofWeight = weightCurve(trainer);
+  if (scale.kind == RatingScale::Kind::thumbs) return strength;
   const auto low = static_cast<float>(trainer.scale().low);
-  const float shift = isNonNegative ? -std::min(low, 0.0F) : 0;
-  strength.ofRating = Curve::line(low, static_cast<float>(trainer.scale().high), low + shift);
-  if (strength.ofWeight.inputs.empty()) strength.ofWeight = {{1}, {1}};
-  const double typical = std::max(trainer.ratings.mean + shift, trainer.ratings.spread);
+  const auto high = static_cast<float>(trainer.scale().high);
+  const float offset = ratingOffset(trainer.ratings);
+  const float shift = offset != 0 ? -offset : isNonNegative ? -std::min(low, 0.0F) : 0;
+  strength.ofRating = Curve::line(low, high, low + shift);
+  const double mean = trainer.ratings.count > 0 ? trainer.ratings.mean : (low + high) / 2;
+  const double typical = std::max(mean + shift, trainer.ratings.spread);
   for (float& output : strength.ofWeight.outputs) output *= static_cast<float>(typical);
   return strength;
 }
 
-Strength preferences(const Trainer& trainer, double& dislikes) {
-  Strength strength;
-  strength.ofWeight = byRank(sample(trainer, false));
-  const Vector ratings = sample(trainer, true);
-  // Data with only fours and fives holds no dislikes, unless its scale says so.
-  const bool hasScale = trainer.options.isGiven("scale.min");
-  const auto low = static_cast<float>(hasScale ? trainer.scale().low : std::min(trainer.scale().low, 1.0));
-  const float range = static_cast<float>(trainer.scale().high) - low;
-  dislikes = 0;
-  if (range <= 0 || (ratings.empty() && !hasScale)) return strength;
-
-  const auto shareBelow = [&](float rating) {
-    return static_cast<double>(std::lower_bound(ratings.begin(), ratings.end(), rating) - ratings.begin()) /
-           static_cast<double>(std::max<size_t>(ratings.size(), 1));
-  };
-  // Ratings are really counts if their mean is near the bottom of their range, as plays are, or if many are 1
-  // and the next most are 2, as quantities are.
-  constexpr double kNearBottom = 0.2;
-  constexpr double kManyOnes = 0.45;
-  const bool hasThreeValues = !ratings.empty() && shareBelow(trainer.ratings.high) >
-                                                      shareBelow(std::nextafter(trainer.ratings.low, 1e30F));
-  const double twos = shareBelow(2.5F) - shareBelow(1.5F);
-  const bool fallsFromOne = !hasScale && trainer.ratings.low == 1 && shareBelow(1.5F) > kManyOnes &&
-                            twos > (1 - shareBelow(1.5F)) / 3;
-  if (fallsFromOne || (hasThreeValues && trainer.ratings.mean < low + kNearBottom * range)) {
-    strength.ofRating = byRank(ratings);
-    return strength;
-  }
-  // A dislike is in this lowest part of the scale. It pushes away by at most kLargestPush, and by less where
-  // dislikes are common, so that together they push by no more than kTotalPush for each rating.
-  constexpr float kDislikedPart = 0.4F;
+Strength preferences(Trainer& trainer, double& dislikes) {
+  // A dislike pushes away by at most kLargestPush, and by less where dislikes are common, so that together
+  // they push by no more than kTotalPush for each interaction.
   constexpr double kLargestPush = 0.3;
   constexpr double kTotalPush = 0.045;
-  dislikes = shareBelow(low + kDislikedPart * range);
+  constexpr float kAtMiddle = 0.7F;
+  constexpr float kAtTop = 1.4F;
+  const RatingScale scale = readRatingScale(trainer);
+  const double ratedShare =
+      static_cast<double>(trainer.ratings.count) / static_cast<double>(trainer.interactions().size());
+  dislikes = ratedShare * scale.shareUpTo(scale.highestDislike);
   const auto push = static_cast<float>(std::min(kLargestPush, kTotalPush / std::max(dislikes, 0.01)));
-  strength.ofRating = {{low, low + 0.35F * range, low + 0.5F * range, low + range},
-                       {-push, -push / 2, 0.7F, 1.4F}};
+
+  Strength strength;
+  strength.ofRatedWeight = strength.ofWeight = weightCurve(trainer);
+  Curve& curve = strength.ofRating;
+  if (scale.kind == RatingScale::Kind::thumbs) {
+    curve = {{0, scale.high}, {-push, 1}};
+  } else if (scale.kind == RatingScale::Kind::opinions) {
+    curve = {{scale.low, scale.highestDislike, (scale.low + scale.high) / 2, scale.high},
+             {-push, -push / 2, kAtMiddle, kAtTop}};
+  } else {
+    curve = byRank({std::ranges::upper_bound(scale.sample, 0.0F), scale.sample.end()});
+    curve.inputs.insert(curve.inputs.begin(), 0);
+    curve.outputs.insert(curve.outputs.begin(), -push);
+  }
   return strength;
 }
 

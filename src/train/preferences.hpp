@@ -1,18 +1,20 @@
 #pragma once
 
 #include "model/strength.hpp"
-#include "train/trainer.hpp"
+#include "train/rating_scale.hpp"
 
 // What interactions count for in the models that rank, and the defaults that those share.
 namespace latentrec {
 
-// Ratings as they are, or shifted up to be non-negative. An unrated interaction counts as a typical rating, a
-// little more for a larger weight.
-Strength ratingsAsGiven(const Trainer& trainer, bool isNonNegative);
+// What a weight multiplies a strength by: zero for no weight, 1 for the typical one, and always rising.
+Curve weightCurve(const Trainer& trainer);
 
-// The default ranker's: by a rating's place on the scale, where the lowest third pushes away, or by a
-// count's rank. Also gives the share of the ratings that are dislikes.
-Strength preferences(const Trainer& trainer, double& dislikes);
+// Ratings as they are, or shifted up to be non-negative. An unrated interaction counts as a typical rating.
+Strength ratingsAsGiven(const Trainer& trainer, const RatingScale& scale, bool isNonNegative);
+
+// The default ranker's: by a rating's place on the scale, or by a count's rank, and negative for a dislike.
+// Also gives the share of the ratings that are dislikes.
+Strength preferences(Trainer& trainer, double& dislikes);
 
 // `interactions` with their strengths for ratings, and the sum of the squares of those in `energy`.
 Task weigh(const CsrMatrix& interactions, const Strength& strength, CsrMatrix& weighed, double& energy);

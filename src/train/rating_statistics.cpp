@@ -87,14 +87,14 @@ Task summarize(const CsrMatrix& entries, RatingStatistics& summary) {
   summary.support = count / (entries.rows() + entries.columns);
 }
 
-Task keepRated(const CsrMatrix& all, CsrMatrix& rated) {
-  rated.columns = all.columns;
+Task keepEntries(const CsrMatrix& all, Callback<bool(float)> keeps, CsrMatrix& kept) {
+  kept.columns = all.columns;
   co_await eachRow(all, [&](int user) {
     const Row row = all[user];
     for (int at = 0; at < row.size; ++at) {
-      if (row.isRated(at)) rated.push(row[at]);
+      if (keeps(row.rating(at))) kept.push(row[at]);
     }
-    rated.starts.push_back(rated.size());
+    kept.starts.push_back(kept.size());
   });
 }
 

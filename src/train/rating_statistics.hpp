@@ -21,7 +21,7 @@ struct RatingStatistics {
 
 Task summarize(const CsrMatrix& entries, RatingStatistics& summary);
 
-// The rated entries of `all`.
-Task keepRated(const CsrMatrix& all, CsrMatrix& rated);
+// The entries of `all` whose rating, which may be absent, `keeps` accepts.
+Task keepEntries(const CsrMatrix& all, Callback<bool(float rating)> keeps, CsrMatrix& kept);
 
 }  // namespace latentrec

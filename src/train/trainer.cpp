@@ -58,7 +58,8 @@ Task Trainer::run(Rows rows, TrainingData data) {
   co_await summarize(*interactions_, ratings);
   if (ratings.count > 0) model.meanRating = ratings.mean;
   if (ratings.count < interactions_->size()) {
-    co_await keepRated(*interactions_, rated_);
+    co_await keepEntries(
+        *interactions_, [](float rating) { return !std::isnan(rating); }, rated_);
     co_await countColumns(rated_, ratedCounts_);
   }
   co_await findAlgorithm(data.algorithm)(*this);

@@ -130,6 +130,24 @@ test('typed columns that change once they are checked do not reach the model', a
   );
 });
 
+test('a number too large to be exact is refused, and a BigInt is its digits', async () => {
+  const [big, next] = [2n ** 60n, 2n ** 60n + 1n];
+  await assert.rejects(train(rowsOf([Number(big), 'a'])), /Row 0.*user.*a string/);
+  for (const data of [rowsOf([big, 7n], [next, 8]), { user: BigInt64Array.of(big, next), item: ['7', 8] }]) {
+    const model = await train(data);
+    assert.deepEqual(model.users, [`${big}`, `${next}`]);
+    assert.deepEqual([itemsOf(model.recommend(big)), itemsOf(model.recommend([8n]))], [[8], ['7']]);
+  }
+});
+
+test('a rating under another name is refused, not taken for a click', async () => {
+  const rows = [{ user: 'a', item: 'x', stars: 1 }];
+  await assert.rejects(train(rows), /Row 0.*"stars".*name it rating/);
+  const model = await train(rows.map((row) => ({ ...row, rating: null })));
+  assert.throws(() => model.recommend(rows), /"stars"/);
+  assert.deepEqual(model.recommend(model.recommend([])), []);
+});
+
 test('odd ids are ordinary ones', async () => {
   const ids = [
     '__proto__',
@@ -144,7 +162,7 @@ test('odd ids are ordinary ones', async () => {
     1,
     -1,
     0.5,
-    1e21,
+    Number.MAX_SAFE_INTEGER,
     '🎬',
     '\ud800',
   ];

@@ -258,8 +258,14 @@ describe('the reference', () => {
 
   it('names every array that a saved model can hold', () => {
     const text = proseOf('docs/file-format.md');
-    const names = [...read('src/model/archive.cpp').matchAll(/archive(?:\.\w+\(|, )"([\w.]+)"/g)].map(
-      ([, name]) => name,
+    // The fold-in rules are described by their headers, which the page links to.
+    const sources = readdirSync(join(ROOT, 'src/model'), { recursive: true }).filter(
+      (name) => /\.[ch]pp$/.test(name) && !/^(format1|fold_in.(?!side))/.test(name),
+    );
+    const names = sources.flatMap((name) =>
+      [...read(join('src/model', name)).matchAll(/archive(?:\.(?!require)\w+\(|, )"([\w.]+)"/g)].map(
+        ([, array]) => array,
+      ),
     );
     assert.ok(names.length > 50);
     assert.deepEqual(

@@ -40,9 +40,11 @@ describe('evaluate', () => {
         ({ hits, wanted }) =>
           sum(hits.map((place, found) => (found + 1) / (place + 1))) / Math.min(k, wanted.length),
       ),
+      mrr: average(({ hits }) => 1 / ((hits[0] ?? Infinity) + 1)),
       hitRate: average(({ hits }) => Number(hits.length > 0)),
       coverage: new Set(judged.flatMap(({ list }) => itemsOf(list))).size / model.items.length,
       users: judged.length,
+      lists: judged.length,
       skippedUsers: 2,
       ratings: rated.length,
     };
@@ -52,19 +54,20 @@ describe('evaluate', () => {
     test(`agrees with a plain reference on ${algorithm}`, async () => {
       const model = await train(training, { algorithm });
       for (const options of [{}, { k: 2, relevantFrom: 2 }, { k: 100 }]) {
-        const [actual, expected] = [await evaluate(model, testing, options), reference(model, options)];
+        const { standardErrors, ...actual } = await evaluate(model, testing, options);
+        const expected = reference(model, options);
+        assert.deepEqual(Object.keys(standardErrors), Object.keys(actual).slice(0, -4));
         assert.deepEqual(Object.keys(actual).sort(), Object.keys(expected).sort());
         for (const name in expected) assertNear(actual[name], expected[name], 1e-6, name);
       }
     });
   }
 
-  test('has no errors without ratings, and no NaN without known users', async () => {
-    const metrics = await evaluate(await train(training), rowsOf(['stranger', 0]));
-    assert.deepEqual(
-      Object.entries(metrics).filter(([, value]) => value !== 0),
-      [['skippedUsers', 1]],
-    );
+  test('never reports a figure for lists when it judged none', async () => {
+    const model = await train(training);
+    await assert.rejects(evaluate(model, rowsOf(['stranger', 0])), /1 of the testing users.*task: 'next'/);
+    const { rmse, ndcg, lists } = await evaluate(model, rowsOf(['stranger', 0, 5]));
+    assert.deepEqual([rmse > 0, ndcg, lists], [true, NaN, 0]);
   });
 });
 

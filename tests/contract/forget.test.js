@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { bytesOf } from '../support/assertions.js';
 import { HISTORY, NEWS, trainedOnce, USER } from '../support/changes.js';
 import { itemsOf } from '../support/data.js';
+import { savedVectorOf } from '../support/saved.js';
 import { describeEach, VARIANTS } from '../support/variants.js';
 
 describeEach(VARIANTS, (options) => {
@@ -15,7 +16,7 @@ describeEach(VARIANTS, (options) => {
     const secret = Math.fround(4.123456);
     model.update([...NEWS, { user: USER, item: 'premiere', rating: secret }]);
     const others = model.recommend('person-1');
-    const traces = [USER, Float32Array.of(secret), model.userFactors(USER)]
+    const traces = [USER, Float32Array.of(secret), savedVectorOf(model, USER)]
       .map((trace) => Buffer.from(trace.buffer ?? trace))
       .filter((trace) => trace.length > 0);
     assert.deepEqual(

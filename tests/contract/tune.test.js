@@ -17,12 +17,19 @@ describe('crossValidate', () => {
     });
     assert.equal(folds.length, 4);
     assert.equal(sum(folds.map(({ ratings }) => ratings)), ROWS.length);
-    for (const name in folds[0]) assertNear(average[name], mean(folds.map((fold) => fold[name])), 1e-12);
+    const { standardErrors, ...means } = average;
+    for (const name in means) assertNear(means[name], mean(folds.map((fold) => fold[name])), 1e-12);
+    assertNear(standardErrors.rmse, Math.hypot(...folds.map((fold) => fold.standardErrors.rmse)) / 4, 1e-12);
     assert.deepEqual(
       fractions,
       fractions.toSorted((a, b) => a - b),
     );
     assert.equal(fractions.indexOf(1), fractions.length - 1);
+  });
+
+  test('a repeated pair stays on one side, so repeating every row improves nothing', async () => {
+    const errorOf = async (rows) => (await crossValidate(rows, { algorithm: 'biased-mf' })).mean.rmse;
+    assertNear(await errorOf([...ROWS, ...ROWS]), await errorOf(ROWS), 1e-3);
   });
 
   test('its first fold is what split, train and evaluate give', async () => {

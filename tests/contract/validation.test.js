@@ -3,8 +3,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { evaluate, split, train } from 'latentrec';
-import { assertBelow, assertNear, assertSound } from '../support/assertions.js';
-import { historyOf, itemsOf, planted } from '../support/data.js';
+import { assertBelow, assertNear, assertSameModel, assertSound } from '../support/assertions.js';
+import { historyOf, itemsOf, planted, unrated } from '../support/data.js';
 import { ROWS, trainWithReports } from '../support/training.js';
 import { describeEach, predicts, VARIANTS } from '../support/variants.js';
 
@@ -33,6 +33,22 @@ describeEach(VARIANTS, (options) => {
     }
     assertSound(validated);
   });
+});
+
+test('a validation fraction only chooses the epoch, and the model is then trained on every row', async () => {
+  assertSameModel(await train(unrated(ROWS), { validation: 0.2 }), await train(unrated(ROWS)));
+
+  const options = { algorithm: 'biased-mf', epochs: 500, factors: 4, learningRate: 0.03, regularization: 0 };
+  const noisy = split(planted({ noise: 1, density: 0.3 }).rows);
+  const { model, reports } = await trainWithReports(noisy.training, { ...options, validation: 0.2 });
+  const { epoch } = reports.toSorted((a, b) => a.validationLoss - b.validationLoss)[0];
+  const stopped = await train(noisy.training, { ...options, epochs: epoch });
+  assert.deepEqual(model.predictMany(noisy.testing), stopped.predictMany(noisy.testing));
+  const fractions = reports.map(({ fraction }) => fraction);
+  assert.deepEqual(
+    [fractions.toSorted((a, b) => a - b), fractions.indexOf(1)],
+    [fractions, fractions.length - 1],
+  );
 });
 
 test('validation stops a model that has begun to overfit', async () => {

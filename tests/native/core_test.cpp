@@ -16,6 +16,7 @@
 #include "serve/batches.hpp"
 #include "serve/explain.hpp"
 #include "serve/similarity.hpp"
+#include "serve/trending.hpp"
 #include "train/catalog.hpp"
 #include "train/factors/imported.hpp"
 #include "train/trainer.hpp"
@@ -145,10 +146,11 @@ std::vector<double> serve(const Model& model) {
   if (model.data.userAttributes > 0)
     batch.attributes = randomAttributes(static_cast<int>(batch.users.size()), model.data.userAttributes);
   const Queries queries(model.data, batch, kSomeTime);
-  const Selection selection{std::min(5, items), {0}, {}};
-  for (const float novelty : {0.0F, 0.7F}) {
+  Arrangement selection{{std::min(5, items), {0}, {}}};
+  for (const float amount : {0.0F, 0.7F}) {
+    if (amount > 0) selection = {selection, Vector(items, 2), std::vector<int>(items, 0), 3, amount, amount};
     Lists lists;
-    const ListOptions options{selection, novelty, false, model.rater.has_value()};
+    const ListOptions options{selection, amount, false, false, model.rater.has_value()};
     recommendMany(model, queries, options, lists).finish();
     EXPECT_EQ(std::ssize(lists.sizes), queries.size());
     for (const int item : lists.indices) EXPECT_TRUE(item > 0 && item < items) << item;
@@ -160,7 +162,9 @@ std::vector<double> serve(const Model& model) {
     keep(explain(model, queries[position], items - 1, 0).contributions);
     keep(similarUsers(model, queries[position], {std::min(3, model.data.users), {}, {}}).scores);
   }
+  selection.explore = 0;
   keep(similarItems(model, items - 1, selection).scores);
+  keep(trending(model, selection).scores);
 
   const Batch testing = everyone(model, items + 2);
   if (model.rater) {
@@ -168,9 +172,12 @@ std::vector<double> serve(const Model& model) {
     predictMany(model, testing, ratings).finish();
     keep(ratings);
   }
-  Metrics metrics;
-  evaluate(model, testing, items + 2, 3, kAbsent, metrics).finish();
-  keep(std::vector{metrics.rmse, metrics.ndcg, metrics.coverage});
+  for (const char* task : {"rest", "next", "basket"}) {
+    Metrics metrics;
+    evaluate(model, testing, {task, items + 2}, {{{std::min(3, items)}}}, 3, metrics).finish();
+    if (metrics.ratings > 0) keep(std::vector{metrics.rmse.mean});
+    if (metrics.lists > 0) keep(std::vector{metrics.ndcg.mean, metrics.coverage.mean});
+  }
   return answers;
 }
 

@@ -29,7 +29,7 @@ export function assertRanked(list) {
 
 /** Every list of stored users, a stranger and a visitor is whole and ranked, with ratings inside the scale. */
 export function assertSound(model, [min, max] = [-Infinity, Infinity]) {
-  const visitor = [{ item: model.items[0], rating: Number.isFinite(max) ? max : 1 }];
+  const visitor = [{ item: model.items[0], rating: Number.isFinite(max) && model.predictsRatings ? max : 1 }];
   for (const who of [...model.users.slice(0, 10), 'a stranger', visitor]) {
     const list = model.recommend(who, { count: Infinity, includeSeen: true });
     assert.equal(list.length, model.items.length);

@@ -33,6 +33,14 @@ export function unmasked(arrays, name) {
   return bits.slice(0, bits.lastIndexOf(1)).map((bit) => (bit ? arrays[name][kept++] : 0));
 }
 
+/** A stored user's row of the first table of users' vectors in the model's file. Empty if there is none. */
+export function savedVectorOf(model, user) {
+  const { header, arrays } = parseSaved(model.save({ users: true }));
+  const { name, columns = 0 } = header.arrays.find(({ name }) => name.endsWith('.users.vectors')) ?? {};
+  const start = columns * header.users.indexOf(user);
+  return Float32Array.from(unmasked(arrays, name)?.slice(start, start + columns) ?? []);
+}
+
 /** The parts of `mean + user bias + item bias + user vector · item vector`, in the order of the ids. */
 export function termsOf(model) {
   const { arrays } = parseSaved(model.save({ users: true }));

@@ -1,5 +1,5 @@
 import type { Interactions } from '../data/interactions.js';
-import { checkScale } from '../data/select.js';
+import { checkScale, checkThumbs } from '../data/select.js';
 import { checkLimit } from '../limits.js';
 import type { EngineModel } from '../model/engine-model.js';
 import { numberUnknown, translate } from '../model/translate.js';
@@ -8,6 +8,7 @@ import { finish } from '../work.js';
 export function update(model: EngineModel, table: Interactions): void {
   const { users, items, options } = model.labels;
   checkScale(table, options.scale);
+  if (model.hasOnlyThumbs) checkThumbs(table);
   const { batch, newItems, items: itemCount } = finish(translate(model, table, (id) => users.find(id)));
   const newUsers = numberUnknown(batch.users, table.userIds, users.ids.length);
   const userCount = users.ids.length + newUsers.length;

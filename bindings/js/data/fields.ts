@@ -1,10 +1,18 @@
-import { integerIn, invalid } from '../errors.js';
+import { integerIn, invalid, isRecord, show } from '../errors.js';
 import { limits } from '../limits.js';
 import type { Id } from '../types.js';
 
 // Each reader of an optional field returns NaN for an absent value, which is how the engine spells it.
 
-export function readId(name: string, value: unknown): Id {
+/** A BigInt becomes its digits. */
+export function readId(name: string, given: unknown): Id {
+  const value = typeof given === 'bigint' ? String(given) : given;
+  if (Number.isInteger(value) && !Number.isSafeInteger(value))
+    throw invalid(
+      name,
+      value,
+      'a string or a BigInt: numbers this large lose their last digits, so two ids can become one',
+    );
   if (typeof value === 'number' ? Number.isFinite(value) : typeof value === 'string' && value !== '') {
     const id = value as Id;
     if (typeof id === 'number' || id.length <= limits.idLength) return id;
@@ -25,6 +33,34 @@ export function readRating(value: unknown): number {
     value,
     `a number within ±${limits.magnitude.toExponential()}, or absent for an unrated interaction`,
   );
+}
+
+/** For a model that knows no scale. NaN, which is no rating, passes. */
+export function requireThumb(rating: number): void {
+  if (rating > 0 && rating !== 1)
+    throw invalid(
+      'rating',
+      rating,
+      '1 for a like, or 0 or less for a dislike, as this model was trained without ratings. For others, train it with a scale, such as scale: [1, 5]',
+    );
+}
+
+const RATING_NAMES = /^(ratings?|stars?|rate|votes?|grade|score)$/i;
+
+/** Refuses a row that has its rating under another name. A history may be a list from `recommend`, with a `score`. */
+export function requireNamedRating(row: unknown, mayHaveScore = false): void {
+  if (!isRecord(row) || 'rating' in row) return;
+  for (const name in row) {
+    if (
+      !RATING_NAMES.test(name) ||
+      Number.isNaN(parseFloat(row[name] as string)) ||
+      (mayHaveScore && name === 'score')
+    )
+      continue;
+    throw new TypeError(
+      `the row has ${show(name)} and no rating. If that is its rating, name it rating; if not, add rating: null.`,
+    );
+  }
 }
 
 export function readWeight(value: unknown): number {

@@ -50,11 +50,16 @@ export class IdTable {
     yield* inRanges(ids.length, (start, end) => {
       for (let index = start; index < end; index++) {
         if (hasGaps && ids[index] === '') table.ids.push('');
-        else if (table.add(ids[index]) !== index)
+        else if (table.#addKnown(ids[index]) !== index)
           throw new TypeError(`The ${field} id ${JSON.stringify(ids[index])} is listed twice.`);
       }
     });
     return table;
+  }
+
+  /** A saved model may have numbers too large to be accepted as new ids. */
+  #addKnown(id: unknown): number {
+    return Number.isFinite(id) && this.#get(id) < 0 ? this.#append(id as number) : this.add(id);
   }
 
   #isDirect(key: unknown): key is number {
@@ -87,7 +92,7 @@ export class IdTable {
   /** The index of `id`, which is added if it is new. */
   add(id: unknown): number {
     const index = this.find(id);
-    return index >= 0 ? index : this.#append(id as Id);
+    return index >= 0 ? index : this.#append(readId(this.field, id));
   }
 
   /** Writes the indices of known small whole ids, from `row` on, and returns the row of the first other id. */

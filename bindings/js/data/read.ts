@@ -1,22 +1,27 @@
 import { invalid, isIterable, isRecord, located, show } from '../errors.js';
 import { ROWS_PER_PAUSE, type Work } from '../work.js';
 import { isColumn, readColumns } from './columns.js';
-import { readTime } from './fields.js';
+import { readTime, requireNamedRating } from './fields.js';
 import { Interactions, InteractionsBuilder, rowName } from './interactions.js';
 
 const FORMS =
   'rows such as [{ user, item, rating }], columns such as { user: [...], item: [...] }, ' +
   'or a nested object such as { ann: { Alien: 5 } }';
 
+/** How many rows are searched for a rating under another name. */
+const ROWS_SEARCHED = 100;
+
 function addRow(builder: InteractionsBuilder, row: unknown): void {
+  const { length } = builder;
   try {
     if (typeof row !== 'object' || row === null || Array.isArray(row)) {
       throw invalid('the row', row, 'an object such as { user, item, rating }');
     }
     const { user, item, rating, weight, time } = row as Record<string, unknown>;
     builder.add(user, item, rating, weight, readTime(time));
+    if (rating === undefined && length < ROWS_SEARCHED) requireNamedRating(row);
   } catch (error) {
-    throw located(rowName(builder.length), error);
+    throw located(rowName(length), error);
   }
 }
 

@@ -1,6 +1,7 @@
 import { invalid, located } from '../errors.js';
 import type { Id } from '../types.js';
 import { inRanges, type Work } from '../work.js';
+import { requireThumb } from './fields.js';
 import { Interactions, rowName, type IndexedRows } from './interactions.js';
 
 type Column = Int32Array | Float32Array | Float64Array;
@@ -82,6 +83,16 @@ export function* groupedByUser(
 
 export function hasRatings({ rows }: { rows: IndexedRows }): boolean {
   return rows.rating?.some((rating) => !Number.isNaN(rating)) ?? false;
+}
+
+export function checkThumbs({ rows: { rating = [] } }: { rows: { rating?: ArrayLike<number> } }): void {
+  for (let row = 0; row < rating.length; row++) {
+    try {
+      requireThumb(rating[row]);
+    } catch (error) {
+      throw located(rowName(row), error);
+    }
+  }
 }
 
 export function checkScale(

@@ -2,12 +2,13 @@
 
 import type { MainModule } from '../../engine/engine.js';
 
-export type { Job, Model as ModelHandle, RowBuffer } from '../../engine/engine.js';
+export type { Job, Model as ModelHandle, RowBuffer, Trainer } from '../../engine/engine.js';
 
 /** `users` are a model's indices, or -1 for visitors. `rows` and `attributes` refer to them by position. */
 export type Batch = Parameters<MainModule['recommend']>[1];
 export type ListOptions = Parameters<MainModule['recommend']>[3];
-export type Selection = Parameters<MainModule['similarItems']>[2];
+export type Arrangement = Parameters<MainModule['trending']>[1];
+export type Selection = Parameters<MainModule['similarUsers']>[2];
 export type Lists = ReturnType<MainModule['recommend']>;
 export type NamedArray = ReturnType<MainModule['save']>[number];
 export type Shape = Parameters<MainModule['open']>[1];

@@ -3,7 +3,7 @@ import { readData } from '../data/read.js';
 import { positionsWhere, subset } from '../data/select.js';
 import { readSeed } from '../data/fields.js';
 import { fraction, invalid, knownOptions, located, oneOf } from '../errors.js';
-import type { Data, Id, SplitOptions, Widened } from '../types.js';
+import type { Data, GivenId, Id, SplitOptions, Widened } from '../types.js';
 import { finish, type Work } from '../work.js';
 import { countOf, randomKeys, randomPart, randomPartOfEachUser, type Holdout } from './holdout.js';
 
@@ -73,7 +73,7 @@ export function* holdOut(
 }
 
 /** Splits data into rows to train on and rows to test with. It needs no engine. */
-export function split<User extends Id = string, Item extends Id = string>(
+export function split<User extends GivenId = string, Item extends GivenId = string>(
   data: Data<User, Item>,
   options?: SplitOptions,
 ): Split<Widened<User>, Widened<Item>> {

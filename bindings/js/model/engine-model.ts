@@ -19,6 +19,8 @@ export interface Labels {
 /** A model in the engine, with its ids. It owns the model's lifetime, and keeps changes apart from running jobs. */
 export class EngineModel {
   readonly predictsRatings: boolean;
+  /** Whether it was trained with neither ratings nor a scale, and so can place only a thumbs-up or down. */
+  readonly hasOnlyThumbs: boolean;
   /** Counts the changes to the model, so that work which pauses can tell when its indices are out of date. */
   revision = 0;
   #handle?: ModelHandle;
@@ -31,6 +33,7 @@ export class EngineModel {
   ) {
     this.#handle = engine.call(create);
     this.predictsRatings = this.call((module, handle) => module.hasRater(handle));
+    this.hasOnlyThumbs = this.call((module, handle) => module.hasOnlyThumbs(handle));
   }
 
   /** Throws once the model is disposed. */

@@ -3,7 +3,8 @@ import type { EngineModel } from '../model/engine-model.js';
 import type { Id, Recommendation } from '../types.js';
 import { ROWS_PER_PAUSE, type Work } from '../work.js';
 import { listOf } from './lists.js';
-import { Queries, type Recommending } from './queries.js';
+import type { Recommending } from './options.js';
+import { Queries } from './queries.js';
 
 export function* recommendingMany<Item extends Id>(
   model: EngineModel,

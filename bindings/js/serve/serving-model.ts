@@ -5,8 +5,9 @@ import { knownOptions } from '../errors.js';
 import type { EngineModel } from '../model/engine-model.js';
 import type {
   Explanation,
-  Filters,
+  GivenId,
   Id,
+  ListOptions,
   Recommendation,
   RecommendOptions,
   ScoreOptions,
@@ -14,7 +15,15 @@ import type {
   Who,
 } from '../types.js';
 import { listOf } from './lists.js';
-import { batchOf, FILTERS, readRecommending, readScoring, readSelection, SCORING } from './queries.js';
+import {
+  ARRANGING,
+  readArrangement,
+  readRecommending,
+  readScoring,
+  RECOMMENDING,
+  SCORING,
+} from './options.js';
+import { batchOf } from './queries.js';
 
 /**
  * What a visitor's page needs of a model. `who` is always a user's id, a visitor's history such as `['tent']` or
@@ -43,34 +52,45 @@ export class ServingModel<Item extends Id = Id> {
     return this.#items.ids;
   }
 
-  hasItem(id: Id): boolean {
+  hasItem(id: GivenId): boolean {
     return ServingModel.live(this).labels.items.find(id) >= 0;
   }
 
   /** The best items for someone, best first, leaving out those in their history. */
   recommend(who: Who, options?: RecommendOptions<Item>): Recommendation<Item>[] {
     const model = ServingModel.live(this);
-    const read = readRecommending('recommend', options, model);
+    const read = readRecommending(knownOptions('recommend', options, RECOMMENDING), model);
     const batch = batchOf(model, who);
     const lists = model.call((module, handle) => module.recommend(handle, batch, read.time, read));
     return listOf(lists, model.labels.items.ids);
   }
 
   /** The items most like this one, with scores from −1 to 1. An unknown item has none. */
-  similarItems(item: Id, options?: Filters<Item>): { item: Item; score: number }[] {
+  similarItems(item: GivenId, options?: ListOptions<Item>): { item: Item; score: number }[] {
     const model = ServingModel.live(this);
     const { items } = model.labels;
-    const selection = readSelection(knownOptions('similarItems', options, FILTERS), items);
+    const arrangement = readArrangement(knownOptions('similarItems', options, ARRANGING), items);
     const index = items.find(item);
     if (index < 0) return [];
     return listOf(
-      model.call((module, handle) => module.similarItems(handle, index, selection)),
+      model.call((module, handle) => module.similarItems(handle, index, arrangement)),
+      items.ids,
+    );
+  }
+
+  /** What is likely to be chosen most in the near future, or overall on data without times. */
+  trending(options?: ListOptions<Item>): { item: Item; score: number }[] {
+    const model = ServingModel.live(this);
+    const { items } = model.labels;
+    const arrangement = readArrangement(knownOptions('trending', options, ARRANGING), items);
+    return listOf(
+      model.call((module, handle) => module.trending(handle, arrangement)),
       items.ids,
     );
   }
 
   /** The rating that someone would give an item, inside the scale. Unknown users and items count as average ones. */
-  predict(who: Who, item: Id, options?: { time?: Time }): number {
+  predict(who: Who, item: GivenId, options?: { time?: Time }): number {
     const model = ServingModel.live(this);
     model.requireRatings();
     const time = readTime(knownOptions('predict', options, ['time']).time);
@@ -80,7 +100,7 @@ export class ServingModel<Item extends Id = Id> {
   }
 
   /** Splits the score that `recommend` shows for an item into one contribution per item of the history, and a `base`. */
-  explain(who: Who, item: Id, options?: ScoreOptions): Explanation<Item> {
+  explain(who: Who, item: GivenId, options?: ScoreOptions): Explanation<Item> {
     const model = ServingModel.live(this);
     const { novelty, time } = readScoring(knownOptions('explain', options, SCORING));
     const batch = batchOf(model, who);

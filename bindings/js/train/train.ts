@@ -2,13 +2,13 @@ import type { IndexedRows, Interactions } from '../data/interactions.js';
 import { readData } from '../data/read.js';
 import { checkScale, hasRatings } from '../data/select.js';
 import type { Engine } from '../engine/engine.js';
-import type { RowBuffer } from '../engine/types.js';
+import type { RowBuffer, Trainer } from '../engine/types.js';
 import { EngineModel } from '../model/engine-model.js';
 import type { Progress } from '../types.js';
 import type { Work } from '../work.js';
 import { resolvedOptions, specOf, type Plan } from './options.js';
 import { prepare } from './prepare.js';
-import { EarlyStopping, restore, withValidation } from './validation.js';
+import { EarlyStopping, withValidation } from './validation.js';
 
 const ROWS_PER_COPY = 1 << 16;
 
@@ -31,8 +31,8 @@ function* copyRows(engine: Engine, rows: IndexedRows, buffer: RowBuffer): Work<v
   }
 }
 
-/** Hands the data to the engine. The copies made on the way are garbage once this returns. */
-function* start(engine: Engine, given: unknown, plan: Plan) {
+/** Hands the data to the engine, and adds to `trainers`. The copies made on the way are garbage once this returns. */
+function* start(engine: Engine, given: unknown, plan: Plan, trainers: Trainer[]) {
   const table = yield* readTrainingData(given, true);
   checkScale(table, plan.scale);
   const { rows, held } = yield* withValidation(table, plan);
@@ -42,52 +42,72 @@ function* start(engine: Engine, given: unknown, plan: Plan) {
     );
   }
   const stopping = held && new EarlyStopping(held);
-  const buffer = engine.call((module) => new module.RowBuffer());
+  // Rows that were held out of the data only choose the epoch. A second trainer then runs that far on all of it.
+  const inputs = typeof plan.validation === 'number' ? [rows, table.rows] : [rows];
+  const buffers: RowBuffer[] = [];
   try {
-    yield* copyRows(engine, rows, buffer);
+    for (const input of inputs) {
+      buffers.push(engine.call((module) => new module.RowBuffer()));
+      yield* copyRows(engine, input, buffers.at(-1)!);
+    }
     const { data, ids } = yield* prepare(table, plan);
-    const trainer = engine.call((module) =>
-      module.startTraining(buffer, data, plan.options, held !== undefined),
-    );
-    return { trainer, ids, stopping };
+    for (const buffer of buffers)
+      trainers.push(
+        engine.call((module) => module.startTraining(buffer, data, plan.options, held !== undefined)),
+      );
+    return { ids, stopping };
   } finally {
-    buffer.delete();
+    for (const buffer of buffers) buffer.delete();
   }
+}
+
+function* nextReport(engine: Engine, trainer: Trainer) {
+  yield;
+  yield* engine.advance(trainer);
+  return engine.call((module) => module.progressOf(trainer));
 }
 
 /** The one training loop. It owns progress, early stopping and clean-up; whoever runs it owns yielding and abort. */
 export function* training(engine: Engine, data: unknown, plan: Plan): Work<EngineModel> {
-  const { trainer, ids, stopping } = yield* start(engine, data, plan);
-  const takeModel = () => {
-    const options = resolvedOptions(
-      plan,
-      engine.call((module) => module.trainedOptions(trainer)),
-    );
-    return new EngineModel(engine, (module) => module.takeModel(trainer), {
-      ...ids,
-      options,
-      hasUsers: true,
-    });
-  };
+  const trainers: Trainer[] = [];
+  let stopping: EarlyStopping | undefined;
   try {
-    for (let isDone = false; !isDone;) {
-      yield* engine.advance(trainer);
-      const { hasModel, ...reported } = engine.call((module) => module.progressOf(trainer));
-      const progress: Progress = reported;
+    const started = yield* start(engine, data, plan, trainers);
+    stopping = started.stopping;
+    const [first, second] = [trainers[0], trainers.at(1)];
+    const takeModel = (trainer: Trainer) => {
+      const options = resolvedOptions(
+        plan,
+        engine.call((module) => module.trainedOptions(trainer)),
+      );
+      return new EngineModel(engine, (module) => module.takeModel(trainer), {
+        ...started.ids,
+        options,
+        hasUsers: true,
+      });
+    };
+    const report = (progress: Progress, fraction: number) =>
+      plan.onProgress?.call(undefined, { ...progress, fraction });
+
+    let progress: Progress;
+    do {
+      const { hasModel, ...reported } = yield* nextReport(engine, first);
+      progress = reported;
       if (stopping && hasModel)
-        progress.validationLoss = yield* stopping.judge(takeModel(), progress.fraction);
+        progress.validationLoss = yield* stopping.judge(takeModel(first), progress.fraction);
       if (stopping?.stopsAt(progress.fraction)) progress.fraction = 1;
-      isDone = progress.fraction === 1;
-      plan.onProgress?.call(undefined, progress);
-      yield;
+      report(progress, progress.fraction / trainers.length);
+    } while (progress.fraction < 1);
+
+    for (let isDone = !second; !isDone;) {
+      const { hasModel, fraction } = yield* nextReport(engine, second!);
+      isDone = hasModel && fraction >= stopping!.bestFraction;
+      report(progress, isDone ? 1 : (1 + Math.min(fraction / stopping!.bestFraction, 0.99)) / 2);
     }
-    if (!stopping) return takeModel();
-    const model = stopping.best!;
-    if (typeof plan.validation === 'number') yield* restore(model, stopping.held);
-    stopping.best = undefined;
-    return model;
+    yield;
+    return stopping && !second ? stopping.takeBest() : takeModel(second ?? first);
   } finally {
     stopping?.best?.dispose();
-    trainer.delete();
+    for (const trainer of trainers) trainer.delete();
   }
 }

@@ -3,19 +3,26 @@ import type { Interactions } from '../data/interactions.js';
 import { checkScale } from '../data/select.js';
 import type { Engine } from '../engine/engine.js';
 import { integerIn, invalid, isRecord, oneOf, show } from '../errors.js';
-import { randomKeys, randomPart } from '../eval/holdout.js';
-import { EVALUATING, measure, readEvaluating } from '../eval/measure.js';
-import { splitOff } from '../eval/split.js';
+import { randomKeys, randomPart, type Holdout } from '../eval/holdout.js';
+import {
+  EVALUATING,
+  isError,
+  measure,
+  METRICS,
+  nothingJudged,
+  readEvaluating,
+  requireJudged,
+  type Evaluating,
+} from '../eval/measure.js';
+import { holdOut, readMethod, splitOff } from '../eval/split.js';
 import type { EngineModel } from '../model/engine-model.js';
 import { readPlan, type Plan } from './options.js';
 import { readTrainingData, training } from './train.js';
-import type { Metrics } from '../types.js';
+import type { Metrics, MetricValues } from '../types.js';
 import type { Work } from '../work.js';
 
-const METRICS = ['rmse', 'mae', 'precision', 'recall', 'ndcg', 'map', 'hitRate', 'coverage'] as const;
-export type MetricName = (typeof METRICS)[number];
-
 const DEFAULT_FOLDS = 5;
+const TUNING_HOLDOUT = 0.2;
 const MOST_TRIALS = 10_000;
 
 export interface CrossValidation {
@@ -33,47 +40,63 @@ function asRun(plan: Plan, run: number, runs: number): Plan {
   };
 }
 
-function meanOf(folds: Metrics[]): Metrics {
-  const mean: Partial<Metrics> = {};
-  for (const name of new Set(folds.flatMap((metrics) => Object.keys(metrics) as (keyof Metrics)[]))) {
-    const values = folds.flatMap((metrics) => metrics[name] ?? []);
-    mean[name] = values.reduce((sum, value) => sum + value) / values.length;
-  }
-  return mean as Metrics;
+/** For each name, `combine` of the values that the records have. */
+function combined<Values extends object>(records: Values[], combine: (values: number[]) => number): Values {
+  const entries = records.flatMap((record) => Object.entries(record) as [string, number][]);
+  const valuesOf = (name: string) =>
+    entries.flatMap(([key, value]) => (key === name && !Number.isNaN(value) ? value : []));
+  return Object.fromEntries(
+    Array.from(new Set(entries.map(([name]) => name)), (name) => [name, combine(valuesOf(name))]),
+  ) as Values;
 }
 
-/** Trains and measures each plan on the first `used` of `folds` folds. `laterRuns` is how many trainings follow these. */
+function meanOf(folds: Metrics[]): Metrics {
+  const errors = folds.map(({ standardErrors }) => standardErrors);
+  return {
+    ...combined(folds, (values) => values.reduce((sum, value) => sum + value, 0) / values.length),
+    standardErrors: combined<MetricValues>(errors, (values) => Math.hypot(...values) / values.length),
+  };
+}
+
+/** The parts of the rows to hold out in turn. */
+interface Parts {
+  count: number;
+  holdOut(part: number): Work<Holdout>;
+}
+
+function* foldsOf(table: Interactions, folds: unknown, seed: number): Work<Parts> {
+  const count = integerIn('folds', folds, 2, MOST_TRIALS);
+  if (table.length < count)
+    throw new RangeError(`The data has ${table.length} rows, too few for ${count} folds.`);
+  const keys = yield* randomKeys(table, seed);
+  const boundary = (fold: number) => Math.floor((fold * table.length) / count);
+  return { count, holdOut: (fold) => randomPart(keys, boundary(fold), boundary(fold + 1)) };
+}
+
+/** Trains and measures each plan with each part held out. `laterRuns` is how many trainings follow these. */
 function* tryPlans(
   engine: Engine,
   table: Interactions,
   plans: Plan[],
-  options: Record<string, unknown>,
-  [used, folds]: number[],
+  evaluating: Evaluating,
+  parts: Parts,
   laterRuns: number,
 ): Work<CrossValidation[]> {
-  const [k, relevantFrom] = readEvaluating(options);
-  if (table.length < folds)
-    throw new RangeError(`The data has ${table.length} rows, too few for ${folds} folds.`);
   checkScale(table, plans[0].scale);
-  const keys = yield* randomKeys(table, plans[0].seed);
-  const boundary = (fold: number) => Math.floor((fold * table.length) / folds);
   const results = plans.map((): Metrics[] => []);
-  for (let fold = 0; fold < used; fold++) {
-    const parts = yield* splitOff(table, yield* randomPart(keys, boundary(fold), boundary(fold + 1)));
+  for (let part = 0; part < parts.count; part++) {
+    const split = yield* splitOff(table, yield* parts.holdOut(part));
     for (const [number, plan] of plans.entries()) {
-      const model = yield* training(
-        engine,
-        parts.training,
-        asRun(plan, fold * plans.length + number, used * plans.length + laterRuns),
-      );
+      const run = asRun(plan, part * plans.length + number, parts.count * plans.length + laterRuns);
+      const model = yield* training(engine, split.training, run);
       try {
-        results[number].push(yield* measure(model, parts.testing, k, relevantFrom));
+        results[number].push(yield* measure(model, split.testing, evaluating));
       } finally {
         model.dispose();
       }
     }
   }
-  return results.map((metrics) => ({ folds: metrics, mean: meanOf(metrics) }));
+  return results.map((folds) => ({ folds, mean: requireJudged(meanOf(folds), evaluating) }));
 }
 
 /** @internal */
@@ -83,8 +106,10 @@ export function* crossValidating(
   options: Record<string, unknown>,
 ): Work<CrossValidation> {
   const plan = readPlan(options, ['folds', ...EVALUATING]);
-  const folds = integerIn('folds', options.folds ?? DEFAULT_FOLDS, 2, MOST_TRIALS);
-  return (yield* tryPlans(engine, yield* readTrainingData(data), [plan], options, [folds, folds], 0))[0];
+  const evaluating = readEvaluating(options);
+  const table = yield* readTrainingData(data);
+  const folds = yield* foldsOf(table, options.folds ?? DEFAULT_FOLDS, plan.seed);
+  return (yield* tryPlans(engine, table, [plan], evaluating, folds, 0))[0];
 }
 
 function combinationsOf(search: unknown): Record<string, unknown>[] {
@@ -110,30 +135,34 @@ export function* tuning(
   data: unknown,
   options: Record<string, unknown>,
 ): Work<{ options: object; model: EngineModel; trials: object[] }> {
-  const own = ['search', 'metric', 'folds', ...EVALUATING];
+  const own = ['search', 'metric', 'by', 'folds', ...EVALUATING];
   const combinations = combinationsOf(options.search);
   const plans = combinations.map((combination) => readPlan({ ...options, ...combination }, own));
   const metric = oneOf('metric', options.metric ?? 'ndcg', METRICS);
-  const folds =
-    options.folds === undefined
-      ? [1, DEFAULT_FOLDS]
-      : Array<number>(2).fill(integerIn('folds', options.folds, 2, MOST_TRIALS));
+  const [by, evaluating, { seed }] = [readMethod(options.by), readEvaluating(options), plans[0]];
+  if (options.folds !== undefined && by !== 'random')
+    throw invalid('by', by, '"random" or left out with folds');
   const table = yield* readTrainingData(data);
-  const results = yield* tryPlans(engine, table, plans, options, folds, 1);
+  const parts: Parts =
+    options.folds === undefined
+      ? { count: 1, holdOut: () => holdOut(table, by, TUNING_HOLDOUT, seed) }
+      : yield* foldsOf(table, options.folds, seed);
+  const results = yield* tryPlans(engine, table, plans, evaluating, parts, 1);
 
   const trials = results.map(({ mean }, number) => {
     const score = mean[metric];
+    if (Number.isNaN(score)) throw nothingJudged(mean, evaluating);
     if (score !== undefined) return { options: combinations[number], score, metrics: mean };
     throw new TypeError(
       `metric is ${show(metric)}, but "${plans[number].algorithm}" only ranks on this data. Use a ranking metric, such as "ndcg".`,
     );
   });
-  const sign = metric === 'rmse' || metric === 'mae' ? -1 : 1;
+  const sign = isError(metric) ? -1 : 1;
   const best = trials.reduce(
     (leader, { score }, number) => (sign * score > sign * trials[leader].score ? number : leader),
     0,
   );
-  const runs = folds[0] * plans.length + 1;
+  const runs = parts.count * plans.length + 1;
   const model = yield* training(engine, table, asRun(plans[best], runs - 1, runs));
   const fixed = Object.entries(options).filter(([name]) => ![...own, 'onProgress', 'signal'].includes(name));
   return { options: { ...Object.fromEntries(fixed), ...combinations[best] }, model, trials };

@@ -1,9 +1,8 @@
-import { update } from '../change/update.js';
 import type { IndexedRows, Interactions } from '../data/interactions.js';
 import { readData } from '../data/read.js';
-import { groupedByUser, hasRatings, positionsWhere, rowsAt, subset } from '../data/select.js';
+import { hasRatings, positionsWhere, rowsAt, subset } from '../data/select.js';
 import { located } from '../errors.js';
-import { measure } from '../eval/measure.js';
+import { measure, readEvaluating } from '../eval/measure.js';
 import { holdOut } from '../eval/split.js';
 import type { EngineModel } from '../model/engine-model.js';
 import type { Work } from '../work.js';
@@ -14,9 +13,6 @@ import type { Plan } from './options.js';
  * epochs. Some algorithms rest on a plateau for that long before they find their factors.
  */
 const PATIENCE = { fewest: 5, share: 0.25, most: 30 };
-
-/** Rows per update when held-out rows go back into the model. Each makes its user be solved again. */
-const ROWS_PER_UPDATE = 512;
 
 /** The rows to train on, and those to judge each epoch by if the plan has `validation`. */
 export function* withValidation(
@@ -36,47 +32,49 @@ export function* withValidation(
   }
 }
 
-/** Folds held-out rows into the model, so that it knows them and never recommends them back. */
-export function* restore(model: EngineModel, held: Interactions): Work<void> {
-  const { grouped } = yield* groupedByUser(held, yield* positionsWhere(held.length, () => true));
-  for (let start = 0; start < held.length; start += ROWS_PER_UPDATE) {
-    update(model, yield* subset(held, Int32Array.from(grouped.subarray(start, start + ROWS_PER_UPDATE))));
-    yield;
-  }
-}
-
 /** Keeps the best of the models that it is shown, and frees the others. */
 export class EarlyStopping {
   best?: EngineModel;
   #bestLoss = Infinity;
-  #bestFraction = 0;
+  /** How far through the run the best was. */
+  bestFraction = 0;
   #stale = 0;
   readonly #hasRatings: boolean;
+  #task?: 'rest' | 'next';
 
   constructor(readonly held: Interactions) {
     if (held.length === 0) throw new RangeError('validation has no rows.');
     this.#hasRatings = hasRatings(held);
   }
 
+  takeBest(): EngineModel {
+    const best = this.best!;
+    this.best = undefined;
+    return best;
+  }
+
   stopsAt(fraction: number): boolean {
-    return this.#stale >= (fraction - this.#bestFraction >= PATIENCE.share ? PATIENCE.fewest : PATIENCE.most);
+    return this.#stale >= (fraction - this.bestFraction >= PATIENCE.share ? PATIENCE.fewest : PATIENCE.most);
   }
 
   /** Takes over `model`, and returns its loss. */
   *judge(model: EngineModel, fraction: number): Work<number> {
     let loser: EngineModel | undefined = model;
     try {
-      const metrics = yield* measure(
+      // Held-out sessions are all new users, who can be judged only as visitors.
+      this.#task ??= this.held.userIds.some((id) => model.labels.users.find(id) >= 0) ? 'rest' : 'next';
+      const byRatings = model.predictsRatings && this.#hasRatings;
+      const { rmse, ndcg, lists } = yield* measure(
         model,
         this.held,
-        model.predictsRatings && this.#hasRatings ? 0 : 10,
-        NaN,
+        readEvaluating({ task: this.#task }),
+        !byRatings,
       );
-      const loss = metrics.rmse ?? 1 - metrics.ndcg;
+      const loss = rmse ?? (lists > 0 ? 1 - ndcg : 1);
       // A tie goes to the later epoch: a validation set that cannot tell them apart must not stop training.
       this.#stale = loss <= this.#bestLoss ? 0 : this.#stale + 1;
       if (this.#stale === 0)
-        [loser, this.best, this.#bestLoss, this.#bestFraction] = [this.best, model, loss, fraction];
+        [loser, this.best, this.#bestLoss, this.bestFraction] = [this.best, model, loss, fraction];
       return loss;
     } finally {
       loser?.dispose();

@@ -22,11 +22,12 @@ class AverageFoldIn final : public FoldIn {
     }
     float* const solution = result_.solution.data();
     const int packets = other_.vectors.packets();
-    addRows(solution, other_.vectors, row.indices, nullptr, row.size);
+    term_.strength.apply(row, targets_.data());
+    addRows(solution, other_.vectors, row.indices, targets_.data(), row.size);
     const float norm = std::sqrt(dot(solution, solution, packets));
     const auto count = static_cast<float>(row.size);
     const float scale = norm > 1e-18F ? rule_.length / norm * (count / (count + rule_.halfLengthCount)) : 0;
-    std::fill(targets_.begin(), targets_.end(), scale);
+    for (float& target : targets_) target *= scale;
     axpby(solution, scale, solution, 0, packets);
   }
 

@@ -6,7 +6,7 @@
 
 namespace latentrec {
 
-// x points along Σ z. With n interactions, its norm is length · n / (n + halfLengthCount).
+// x points along Σ strength · z. With n interactions, its norm is length · n / (n + halfLengthCount).
 struct AverageRule {
   static constexpr const char* kName = "average";
   static constexpr bool kIsProjection = false;

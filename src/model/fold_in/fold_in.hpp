@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "data/csr_matrix.hpp"
 #include "linalg/dense_matrix.hpp"
 #include "model/archive.hpp"
@@ -40,12 +42,15 @@ class FoldIn {
   virtual ~FoldIn() = default;
 
   // `stored` is the row's index if it already has values from which an iterative rule may take one more step.
-  const Folded& solve(const Row& row, const Row& attributes = {}, int stored = -1);
+  const Folded& solve(const Row& given, const Row& attributes = {}, int stored = -1);
 
   // How much each entry of the row last solved adds to its score against row `target` of the other side.
-  virtual Vector contributions(const Row& row, int target) const;
+  Vector contributions(const Row& row, int target) const;
 
  protected:
+  // The same for a row from which nothing was left out.
+  virtual Vector contributionsOfFit(const Row& row, int target) const;
+
   // Sets `result_`, which starts as zeros, and `targets_`.
   virtual void fit(const Row& row, const Row& attributes, int stored) = 0;
 
@@ -64,6 +69,12 @@ class FoldIn {
   // One for each entry of the row.
   Vector targets_;
   Folded result_;
+
+ private:
+  Row withoutIgnored(const Row& row);
+
+  // The entries that the last solve fitted, if it left any out.
+  std::optional<Entries> kept_;
 };
 
 // Several times faster than `assign`, which the compiler leaves as a loop.

@@ -20,9 +20,8 @@ class RidgeFoldIn final : public FoldIn {
         unknowns_(factors_ + (rule.isBiased ? 1 : 0)),
         equations_(unknowns_) {}
 
-  Vector contributions(const Row& row, int target) const override;
-
  private:
+  Vector contributionsOfFit(const Row& row, int target) const override;
   void fit(const Row& row, const Row& attributes, int stored) override;
   void applyOperator(Vector& direction) const override;
 
@@ -185,8 +184,8 @@ void RidgeFoldIn::applyOperator(Vector& direction) const {
 }
 
 // An entry also counts through its implicit factors, which move the prior mean that the penalty pulls toward.
-Vector RidgeFoldIn::contributions(const Row& row, int target) const {
-  Vector result = FoldIn::contributions(row, target);
+Vector RidgeFoldIn::contributionsOfFit(const Row& row, int target) const {
+  Vector result = FoldIn::contributionsOfFit(row, target);
   Vector direction;
   other_.read(target, direction);
   applyOperator(direction);

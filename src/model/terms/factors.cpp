@@ -1,6 +1,7 @@
 #include "model/terms/factors.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "linalg/similarity.hpp"
 #include "model/fold_in/refit.hpp"
@@ -23,6 +24,7 @@ class FactorScorer final : public TermScorer {
     } else {
       term_.users.read(query.user, values_);
     }
+    if (term_.dislikePush > 0) pushFromDislikes(query.history);
     if (!term_.calendar.isUsed()) return;
     timeless_ = values_;
     timeline_ = Timeline(term_.calendar, term_.factors(), query.history);
@@ -65,11 +67,29 @@ class FactorScorer final : public TermScorer {
   // visitor's.
   Vector contributions(const Query& query, int item) override {
     if (query.user >= 0) foldIn().solve(query.history, query.attributes);
-    return foldIn().contributions(query.history, item);
+    Vector result = foldIn().contributions(query.history, item);
+    const DenseMatrix& vectors = term_.items.vectors;
+    for (size_t at = 0; at < pushes_.size(); ++at)
+      result[at] += pushes_[at] * dot(vectors[query.history.indices[at]], vectors[item], vectors.packets());
+    return result;
   }
 
  private:
   float offset() const { return term_.mean + values_[term_.factors()]; }
+
+  void pushFromDislikes(const Row& history) {
+    const DenseMatrix& vectors = term_.items.vectors;
+    const auto norm = [&](const float* vector) { return std::sqrt(dot(vector, vector, vectors.packets())); };
+    const float length = term_.dislikePush * norm(values_.data()) /
+                         std::sqrt(static_cast<float>(history.size) + term_.dislikePseudoCount);
+    setZeros(pushes_, history.ratings != nullptr ? history.size : 0);
+    for (size_t at = 0; at < pushes_.size(); ++at) {
+      if (!(history.ratings[at] <= term_.strength.highestDislike)) continue;
+      const float* const vector = vectors[history.indices[at]];
+      pushes_[at] = -length / std::max(norm(vector), 1e-9F);
+      axpy(values_.data(), vector, pushes_[at], vectors.packets());
+    }
+  }
 
   FoldIn& foldIn() {
     if (!foldIn_) foldIn_ = term_.foldIn(term_.users);
@@ -79,6 +99,8 @@ class FactorScorer final : public TermScorer {
   const FactorTerm& term_;
   std::unique_ptr<FoldIn> foldIn_;
   Vector values_;
+  // For each entry of the history, the multiple of its item's vector that a dislike added.
+  Vector pushes_;
   Vector unknownItem_;
   // For a term with time effects.
   Vector timeless_;
@@ -142,6 +164,9 @@ std::unique_ptr<FoldIn> FactorTerm::foldIn(const Side& side) const {
 void FactorTerm::archive(Archive& archive, const Dataset& data) {
   archive.number("mean", mean);
   archive.number("similarityShrinkage", similarityShrinkage);
+  archive.number("dislikePush", dislikePush);
+  archive.number("dislikePseudoCount", dislikePseudoCount);
+  archive.number("negligibleWeight", negligibleWeight);
   {
     const Archive::Group group(archive, "items");
     items.archive(archive, data.items, {Archive::kAnySize, data.itemAttributes}, true);

@@ -31,6 +31,13 @@ class FactorTerm final : public TermOf<FactorTerm> {
   // A row with n interactions gets n / (n + this) of its cosine, because a vector that rests on few of them
   // points anywhere by chance.
   float similarityShrinkage = 5;
+  // A user's vector x moves away from each item that they disliked, along the item's vector, as in Rocchio's
+  // relevance feedback. With n entries in their history, it moves by dislikePush · ‖x‖ / √(n +
+  // dislikePseudoCount).
+  float dislikePush = 0;
+  float dislikePseudoCount = 0;
+  // Folding in leaves out an entry whose weight is under this share of the largest in its row.
+  float negligibleWeight = 0;
   // Users as they fold in without the cold items. It only saves `update` time, and is not archived.
   std::map<int, RowValues> warmUsers;
 

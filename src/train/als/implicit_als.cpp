@@ -8,6 +8,7 @@
 #include "data/grouping.hpp"
 #include "linalg/svd.hpp"
 #include "runtime/parallel.hpp"
+#include "train/factors/dislikes.hpp"
 #include "train/preferences.hpp"
 #include "train/sgd/descent.hpp"
 
@@ -130,6 +131,7 @@ struct ImplicitAlsOptions {
   Strength strength;
   Penalties penalties;
   double meanConfidence;
+  Likes likes;
 };
 
 // The defaults make the mean confidence the same whatever the weights and ratings are measured in, so they
@@ -137,7 +139,10 @@ struct ImplicitAlsOptions {
 Task resolve(Trainer& trainer, ImplicitAlsOptions& resolved, CsrMatrix& confidences) {
   Options& options = trainer.options;
   const RatingStatistics& ratings = trainer.ratings;
-  const auto size = static_cast<double>(trainer.interactions().size());
+  const RatingScale scale = readRatingScale(trainer);
+  co_await resolved.likes.select(trainer, scale, true);
+  const CsrMatrix& interactions = resolved.likes.matrix();
+  const auto size = static_cast<double>(interactions.size());
   const auto meanStrength = [&] {
     return std::max(std::accumulate(confidences.ratings.begin(), confidences.ratings.end(), 0.0) / size,
                     1e-12);
@@ -150,12 +155,13 @@ Task resolve(Trainer& trainer, ImplicitAlsOptions& resolved, CsrMatrix& confiden
   const bool isPlain = options.isGiven("alpha") || ratings.count == 0;
   const double floor =
       isPlain ? plainFloor(trainer.scale()) : ratings.mean - kFloorDeviations * ratings.spread;
-  Strength& strength = resolved.strength = confidence(options.resolve("ratingFloor", floor), 1, 0);
+  Strength& strength = resolved.strength =
+      confidence(options.resolve("ratingFloor", floor, ratings.spread), 1, 0);
   double squares = 0;
-  co_await weigh(trainer.interactions(), strength, confidences, squares);
+  co_await weigh(interactions, strength, confidences, squares);
   if (options.is("confidence", "log")) {
     strength.epsilon = options.resolve("epsilon", meanStrength() / 2);
-    co_await weigh(trainer.interactions(), strength, confidences, squares);
+    co_await weigh(interactions, strength, confidences, squares);
   }
   strength.alpha = options.resolve("alpha", kMeanConfidence / meanStrength());
   for (float& value : confidences.ratings) value *= strength.alpha;
@@ -182,6 +188,7 @@ Task trainImplicitAls(Trainer& trainer) {
   co_await transpose(byUser, byItem);
   FactorTerm& term = addRankingFactors<ConfidenceRule>(trainer, options.factors);
   term.strength = options.strength;
+  options.likes.applyTo(term);
   usePenalties(term, options.penalties, false);
   const int epochs = options.epochs;
   const double totalConfidence = options.meanConfidence * static_cast<double>(byUser.size());

@@ -9,10 +9,11 @@
 namespace latentrec {
 namespace {
 
-// At a novelty of 1, a ranker's score is divided by popularity to this power, and a predicted rating loses
-// this many standard deviations for each factor of e in popularity.
+// At a novelty of 1, a ranker's score is divided by popularity to this power.
 constexpr float kNoveltyExponent = 0.6F;
-constexpr double kNoveltyPenalty = 0.3;
+
+// Smaller than the ratio of any two real counts.
+constexpr float kNegligibleWeight = 1e-7F;
 
 // The part of a rule that `Base` describes, or null.
 template <class Base>
@@ -42,6 +43,7 @@ FactorTerm& addFactors(Trainer& trainer, TermSum& sum, DenseMatrix itemVectors, 
   term.users.vectors = DenseMatrix(0, itemVectors.width());
   term.items.vectors = std::move(itemVectors);
   term.users.rule = term.items.rule = rule;
+  term.negligibleWeight = kNegligibleWeight;
   term.resize(trainer.model.data);
   term.users.counts = trainer.interactions().counts();
   term.items.counts = trainer.itemCounts();
@@ -57,7 +59,9 @@ FactorTerm& addRatingFactors(Trainer& trainer, DenseMatrix itemVectors, const Fo
   Model& model = trainer.model;
   model.rater = Rater{trainer.scale()};
   const bool ranksToo = model.ranker.terms.empty();
-  if (ranksToo) model.novelty.penalty = static_cast<float>(kNoveltyPenalty * trainer.ratings.spread);
+  if (ranksToo)
+    model.novelty.penalty = model.logOddsUnit =
+        static_cast<float>(kDeviationsPerLogOdds * trainer.ratings.spread);
   return addFactors(trainer, ranksToo ? model.ranker : model.rater->own, std::move(itemVectors), rule);
 }
 

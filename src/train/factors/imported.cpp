@@ -56,6 +56,9 @@ Task importFactors(ImportedFactors factors, Options& options, Model& model) {
   importSide(factors.items, term.items);
   if (predicts) {
     model.rater = Rater{scale};
+    // Ratings spread over about a quarter of their scale.
+    model.logOddsUnit =
+        static_cast<float>(kDeviationsPerLogOdds * (hasScale ? (scale.high - scale.low) / 4 : 1));
     SquaredError::resolve(options, {}, isBiased).applyTo(term);
   } else {
     term.strength = confidence(options.resolve("ratingFloor", hasScale ? plainFloor(scale) : 0),

@@ -6,6 +6,7 @@
 #include "data/grouping.hpp"
 #include "linalg/gram.hpp"
 #include "runtime/parallel.hpp"
+#include "train/factors/dislikes.hpp"
 #include "train/factors/factor_terms.hpp"
 #include "train/factors/objectives.hpp"
 #include "train/nmf/non_negative.hpp"
@@ -54,11 +55,15 @@ NmfOptions resolve(Trainer& trainer) {
 Task trainNmf(Trainer& trainer) {
   const auto [factors, epochs] = resolve(trainer);
   FactorTerm& term = addRankingFactors<NonNegativeRule>(trainer, factors);
-  term.strength = ratingsAsGiven(trainer, true);
+  const RatingScale scale = readRatingScale(trainer);
+  term.strength = ratingsAsGiven(trainer, scale, true);
+  Likes likes;
+  co_await likes.select(trainer, scale, true);
+  likes.applyTo(term);
   CsrMatrix byUser;
   CsrMatrix byItem;
   double energy = 0;
-  co_await weigh(trainer.interactions(), term.strength, byUser, energy);
+  co_await weigh(likes.matrix(), term.strength, byUser, energy);
   co_await transpose(byUser, byItem);
   const double typical = energy > 0 ? std::sqrt(energy / trainer.users() / trainer.items()) : 1;
   const float floor = startNonNegative(term, typical, trainer.random);

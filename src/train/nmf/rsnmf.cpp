@@ -9,6 +9,7 @@
 #include "train/factors/factor_terms.hpp"
 #include "train/factors/objectives.hpp"
 #include "train/nmf/non_negative.hpp"
+#include "train/rating_scale.hpp"
 
 namespace latentrec {
 namespace {
@@ -78,7 +79,7 @@ Task trainRsnmf(Trainer& trainer) {
   const RatingStatistics& ratings = trainer.ratings;
   const auto [factors, epochs, penalties] = resolve(trainer);
   FactorTerm& term = addRatingFactors(trainer, factors);
-  term.mean = plainFloor(trainer.scale());
+  term.mean = ratingOffset(ratings) != 0 ? ratingOffset(ratings) : plainFloor(trainer.scale());
   usePenalties(term, penalties, false);
   for (Side* side : {&term.users, &term.items}) side->ruleAs<RidgeRule>().isNonNegative = true;
   const float floor =

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "train/factors/dislikes.hpp"
 #include "train/preferences.hpp"
 #include "train/sgd/descent.hpp"
 
@@ -66,7 +67,8 @@ Packet ascend(const Triples& given, const Rates& rates, const Decay& userDecay, 
 
 // Each group is a user and the position of the first of up to four of their interactions. They are mixed
 // within windows of randomly chosen users, whose vectors and histories then stay in cache.
-Task shuffleGroups(Trainer& trainer, std::vector<std::pair<int, int>>& groups) {
+Task shuffleGroups(Trainer& trainer, const CsrMatrix& interactions,
+                   std::vector<std::pair<int, int>>& groups) {
   constexpr size_t kWindow = 256;
   std::vector<int> users(trainer.users());
   std::iota(users.begin(), users.end(), 0);
@@ -74,7 +76,7 @@ Task shuffleGroups(Trainer& trainer, std::vector<std::pair<int, int>>& groups) {
   co_await inRanges(users.size(), kWindow, [&](size_t begin, size_t end) {
     const size_t start = groups.size();
     for (const int user : std::span(users).subspan(begin, end - begin)) {
-      for (int first = 0; first < trainer.interactions().count(user); first += kPacketSize)
+      for (int first = 0; first < interactions.count(user); first += kPacketSize)
         groups.emplace_back(user, first);
     }
     trainer.random.shuffle(std::span(groups).subspan(start));
@@ -111,15 +113,20 @@ BprOptions resolve(Trainer& trainer) {
 
 Task trainBpr(Trainer& trainer) {
   const BprOptions options = resolve(trainer);
-  const CsrMatrix& interactions = trainer.interactions();
+  const RatingScale scale = readRatingScale(trainer);
+  Likes likes;
+  co_await likes.select(trainer, scale, false);
+  const CsrMatrix& interactions = likes.matrix();
   FactorTerm& term = addRankingFactors<AverageRule>(trainer, options.factors);
+  term.strength.ofRatedWeight = term.strength.ofWeight = weightCurve(trainer);
+  likes.applyTo(term);
   // A new item that hardly anyone has touched must not score as high as the popular ones.
   term.items.ruleAs<AverageRule>().halfLengthCount = 3;
   const float deviation = 0.1F / std::sqrt(static_cast<float>(term.factors()));
   co_await scatter(term.users.vectors, term.users.counts, 0, deviation, trainer.random);
   co_await scatter(term.items.vectors, term.items.counts, 0, deviation, trainer.random);
   std::vector<std::pair<int, int>> groups;
-  co_await shuffleGroups(trainer, groups);
+  co_await shuffleGroups(trainer, interactions, groups);
   DenseMatrix zeros(1, term.factors());
   std::vector<int> sample(kBatch);
   std::vector<Triples> batch(kBatch);

@@ -6,6 +6,7 @@
 
 #include "linalg/products.hpp"
 #include "runtime/parallel.hpp"
+#include "train/rating_scale.hpp"
 
 namespace latentrec {
 namespace {
@@ -50,7 +51,8 @@ DescentOptions DescentOptions::resolve(Trainer& trainer, const Penalties& penalt
   const double rate =
       std::min(totalRate / std::min(epochs, 2 * kEpochs), kLargestRate) / ratings.typicalWeight;
   const double forFactors =
-      std::min(rate / ratings.spread, stableRate(ratings, isBiased ? static_cast<float>(ratings.mean) : 0));
+      std::min(rate / ratings.spread,
+               stableRate(ratings, isBiased ? static_cast<float>(ratings.mean) : ratingOffset(ratings)));
   Rates rates = trainer.resolveLearningRate(forFactors, forFactors, kBiasRate / ratings.typicalWeight);
   if (!isBiased) rates.biases = 0;
   return {epochs, rates, options.resolve("annealing", options.areRatesGiven("learningRate") ? 0 : 0.95),

@@ -6,6 +6,7 @@
 
 #include "data/grouping.hpp"
 #include "train/als/alternating.hpp"
+#include "train/rating_scale.hpp"
 #include "train/sgd/descent.hpp"
 #include "train/sgd/schedule.hpp"
 
@@ -81,7 +82,7 @@ FunkOptions resolve(Trainer& trainer, bool isFunk) {
   // Features that the ratings cannot support only fit noise, sooner without regularization.
   const double supported = std::clamp((isFunk ? 2 : 1) * std::sqrt(ratings.support), 2.0, 40.0);
   const double rate = std::min(0.005 / ratings.spread / ratings.typicalWeight,
-                               stableRate(ratings, isFunk ? ratings.mean : 0));
+                               stableRate(ratings, isFunk ? ratings.mean : ratingOffset(ratings)));
   FunkOptions resolved{options.resolveInteger("factors", supported),
                        options.resolveInteger("epochs", defaultEpochs(trainer, isFunk ? 120 : 40)),
                        trainer.resolveLearningRate(rate, rate, 0), options.is("clip", "linear"),
@@ -98,6 +99,7 @@ Task train(Trainer& trainer, bool isFunk) {
   const RatingStatistics& ratings = trainer.ratings;
   auto [factors, epochs, rates, clips, isSigmoid, penalties] = resolve(trainer, isFunk);
   FactorTerm& term = addRatingFactors(trainer, factors);
+  term.mean = ratingOffset(ratings);
   Link& link = trainer.model.rater->link;
   link.isSigmoid = isSigmoid;
   if (isSigmoid) term.users.ruleAs<RidgeRule>().link = term.items.ruleAs<RidgeRule>().link = link;
@@ -132,7 +134,7 @@ Task train(Trainer& trainer, bool isFunk) {
   for (int factor = 0; factor < factors; ++factor) {
     // Without a baseline the first feature has to hold the mean, and rows with few ratings would never get
     // there.
-    const auto mean = static_cast<float>(isFunk || factor > 0 ? 0 : ratings.mean);
+    const auto mean = static_cast<float>(isFunk || factor > 0 ? 0 : ratings.mean - term.mean);
     const float value = std::max(std::sqrt(std::abs(mean)), start);
     feature.users.assign(trainer.users(), std::copysign(value, mean));
     feature.items.assign(trainer.items(), value);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "train/als/alternating.hpp"
+#include "train/rating_scale.hpp"
 #include "train/sgd/descent.hpp"
 #include "train/sgd/schedule.hpp"
 
@@ -49,7 +50,7 @@ Task descend(Trainer& trainer, FactorTerm& term, DescentOptions options) {
 Task train(Trainer& trainer, bool isBiased) {
   const MfOptions options = resolve(trainer, isBiased);
   FactorTerm& term = addRatingFactors(trainer, options.factors);
-  if (isBiased) term.mean = static_cast<float>(trainer.ratings.mean);
+  term.mean = isBiased ? static_cast<float>(trainer.ratings.mean) : ratingOffset(trainer.ratings);
   options.objective.applyTo(term);
   co_await startFactors(trainer, term);
   Task solver =

@@ -8,6 +8,7 @@
 
 #include "data/grouping.hpp"
 #include "runtime/parallel.hpp"
+#include "train/factors/dislikes.hpp"
 #include "train/factors/factor_terms.hpp"
 #include "train/preferences.hpp"
 
@@ -106,12 +107,15 @@ Task trainSvd(Trainer& trainer) {
 
   Operator matrix;
   Strength strength;
+  Likes likes;
   double energy = 0;
   if (fills) {
     co_await fillWithMeans(trainer, matrix, energy);
   } else {
-    strength = ratingsAsGiven(trainer, false);
-    co_await weigh(trainer.interactions(), strength, matrix.byRow, energy);
+    const RatingScale scale = readRatingScale(trainer);
+    strength = ratingsAsGiven(trainer, scale, false);
+    co_await likes.select(trainer, scale, true);
+    co_await weigh(likes.matrix(), strength, matrix.byRow, energy);
     co_await transpose(matrix.byRow, matrix.byColumn);
   }
   const auto unexplained = [&](double captured) {
@@ -127,6 +131,7 @@ Task trainSvd(Trainer& trainer) {
                            : addRankingFactors(trainer, std::move(svd.vectors), ProjectionRule(factors));
   trainer.model.singularValues = svd.values;
   term.strength = strength;
+  if (!fills) likes.applyTo(term);
   co_await matrix.apply(false, term.items.vectors, term.users.vectors);
   (fills ? setGains<FilledRule> : setGains<ProjectionRule>)(term, svd.values);
   if (fills) {
