@@ -56,6 +56,16 @@ describeEach(METHODS.filter(ranks), (options) => {
     });
   }
 
+  test('a dislike counts against the items like it, by about what its removal gives back', async () => {
+    const model = await train(CLICKS, options);
+    const { score, because } = model.explain([...CRIME, { item: 588, rating: 0 }], 595);
+    const { item, contribution } = because.at(-1);
+    const lost = score - model.explain(CRIME, 595).score;
+    assert.equal(item, 588);
+    assertBelow(contribution, 0);
+    assertBelow(Math.abs(Math.log(contribution / lost)), Math.log(2));
+  });
+
   test('without ratings or a scale, a rating that cannot be placed is an error', async () => {
     const model = await train(CLICKS, options);
     assert.throws(() => model.recommend([{ item: 1, rating: 2 }]), /rating is 2.*scale/);

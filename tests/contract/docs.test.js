@@ -259,7 +259,7 @@ describe('the reference', () => {
   it('names every array that a saved model can hold', () => {
     const text = proseOf('docs/file-format.md');
     // The fold-in rules are described by their headers, which the page links to.
-    const sources = readdirSync(join(ROOT, 'src/model'), { recursive: true }).filter(
+    const sources = readdirSync(join(root, 'src/model'), { recursive: true }).filter(
       (name) => /\.[ch]pp$/.test(name) && !/^(format1|fold_in.(?!side))/.test(name),
     );
     const names = sources.flatMap((name) =>
