@@ -93,7 +93,7 @@ export interface Library<Host = unknown> {
   tune: Tune<Host>;
 }
 
-const OPENER: Opener = {
+const OPENER: Opener<Module> = {
   readOptions(options) {
     const plan = readPlan(options);
     return resolvedOptions(plan, plan.options);
@@ -120,7 +120,9 @@ export function library<Host = unknown>(
     if (!isRecord(given)) throw invalid('The options argument', given, 'an object');
     const { threads: givenThreads, ...options } = given;
     const [threads, signal] = [readThreads(givenThreads), readSignal(options.signal)];
-    return inSlices(work(new Engine(await start(), threads), options), signal);
+    const module = await start();
+    const engine = new Engine(module, threads ? () => module.useThreads(threads) : undefined);
+    return inSlices(work(engine, options), signal);
   }
   return {
     train: async (data, options) =>

@@ -3,6 +3,7 @@ import { save } from './change/save.js';
 import { forget, update } from './change/update.js';
 import { readData } from './data/read.js';
 import { invalid, isIterable, knownOptions } from './errors.js';
+import type { EngineModel } from './model/engine-model.js';
 import { translate } from './model/translate.js';
 import { recommendingMany } from './serve/many.js';
 import { FILTERS, readRecommending, readSelection, RECOMMENDING } from './serve/options.js';
@@ -23,7 +24,20 @@ import { finish, inSlices } from './work.js';
 
 /** A trained model, from `train`, `load` or `fromFactors`. It can also be changed, saved and looked into. */
 export class Model<User extends Id = Id, Item extends Id = Id> extends ServingModel<Item> {
+  readonly #model: EngineModel;
   #users?: { revision: number; ids: readonly User[] };
+
+  /** @internal */
+  constructor(model: EngineModel) {
+    super(model);
+    this.#model = model;
+  }
+
+  /** @internal Throws once the model is disposed. */
+  static override live(model: Model): EngineModel {
+    ServingModel.live(model);
+    return model.#model;
+  }
 
   get algorithm(): Algorithm {
     return this.options.algorithm!;

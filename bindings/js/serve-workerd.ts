@@ -1,8 +1,7 @@
 // latentrec/serve for Cloudflare's runtime. workerd.ts gives the reasons for the differences.
 import glue from '../engine/serve.js';
-import type { Module } from './engine/engine.js';
 import { instantiate } from './engine/start.js';
 import compiled from './serve.wasm';
 import { loader } from './serve/load.js';
 
-export const load = loader(async () => (await instantiate(glue, compiled)) as Module);
+export const load = loader(() => instantiate(glue, compiled));

@@ -1,7 +1,9 @@
-import type { MainModule } from '../../engine/engine.js';
+import type { MainModule as Module } from '../../engine/engine.js';
+import type { MainModule as ServingModule } from '../../engine/serve.js';
 import type { Work } from '../work.js';
 
-export type { MainModule as Module } from '../../engine/engine.js';
+/** The engine of latentrec/serve has a part of what the others have. */
+export type { Module, ServingModule };
 
 /** The part of the compiled module that keeps an exception from damaging it. */
 interface Runtime {
@@ -25,22 +27,22 @@ function toError(type: string, message = type): Error {
   return type.includes('range_error') ? new RangeError(message) : new Error(message);
 }
 
-/** A started module, and how many threads to use on it. Every call into WebAssembly goes through `call`. */
-export class Engine {
-  readonly #module: MainModule;
-  readonly #threads?: number;
+/** A started module. Every call into WebAssembly goes through `call`, which runs `prepare` first. */
+export class Engine<Bound extends ServingModule = Module> {
+  readonly #module: Bound;
+  readonly #prepare?: () => void;
 
-  constructor(module: MainModule, threads?: number) {
+  constructor(module: Bound, prepare?: () => void) {
     this.#module = module;
-    this.#threads = threads;
+    this.#prepare = prepare;
   }
 
   /** `action` must not run the user's code. A C++ exception becomes a real Error, and the stack that it leaks is taken back. */
-  call<Result>(action: (module: MainModule) => Result): Result {
+  call<Result>(action: (module: Bound) => Result): Result {
     const runtime = this.#module as unknown as Runtime;
     const stack = runtime.stackSave();
     try {
-      if (this.#threads) this.#module.useThreads(this.#threads);
+      this.#prepare?.();
       return action(this.#module);
     } catch (error) {
       runtime.stackRestore(stack);

@@ -1,5 +1,5 @@
 import type { IdTable } from '../data/ids.js';
-import type { Engine, Module } from '../engine/engine.js';
+import type { Engine, Module, ServingModule } from '../engine/engine.js';
 import type { Job, ModelHandle } from '../engine/types.js';
 import { show } from '../errors.js';
 import { finish, type Work } from '../work.js';
@@ -17,7 +17,7 @@ export interface Labels {
 }
 
 /** A model in the engine, with its ids. It owns the model's lifetime, and keeps changes apart from running jobs. */
-export class EngineModel {
+export class EngineModel<Bound extends ServingModule = Module> {
   readonly predictsRatings: boolean;
   /** Whether it was trained with neither ratings nor a scale, and so can place only a thumbs-up or down. */
   readonly hasOnlyThumbs: boolean;
@@ -27,8 +27,8 @@ export class EngineModel {
   readonly #jobs = new Set<Job>();
 
   constructor(
-    readonly engine: Engine,
-    create: (module: Module) => ModelHandle,
+    readonly engine: Engine<Bound>,
+    create: (module: Bound) => ModelHandle,
     readonly labels: Labels,
   ) {
     this.#handle = engine.call(create);
@@ -47,15 +47,15 @@ export class EngineModel {
     this.#handle = undefined;
   }
 
-  call<Result>(action: (module: Module, handle: ModelHandle) => Result): Result {
+  call<Result>(action: (module: Bound, handle: ModelHandle) => Result): Result {
     const { handle } = this;
     return this.engine.call((module) => action(module, handle));
   }
 
   /** Runs a job on the model as it is now, whatever happens to the model in the pauses. */
   *run<Result>(
-    start: (module: Module, handle: ModelHandle) => Job,
-    read: (module: Module, job: Job) => Result,
+    start: (module: Bound, handle: ModelHandle) => Job,
+    read: (module: Bound, job: Job) => Result,
   ): Work<Result> {
     const job = this.call(start);
     try {
@@ -69,7 +69,7 @@ export class EngineModel {
   }
 
   /** Changes the model, once no job is left that reads it. */
-  change(action: (module: Module, handle: ModelHandle) => void): void {
+  change(action: (module: Bound, handle: ModelHandle) => void): void {
     for (const job of this.#jobs) {
       try {
         finish(this.engine.advance(job));
@@ -105,3 +105,6 @@ export class EngineModel {
     );
   }
 }
+
+/** A model in any engine, of which only serving may be asked. */
+export type ServedModel = EngineModel<ServingModule>;

@@ -1,5 +1,5 @@
 import { IdTable } from '../data/ids.js';
-import type { Engine, Module } from '../engine/engine.js';
+import type { Engine, ServingModule } from '../engine/engine.js';
 import type { NamedArray, Shape } from '../engine/types.js';
 import { invalid, oneOf } from '../errors.js';
 import type { Work } from '../work.js';
@@ -7,14 +7,14 @@ import { EngineModel, type Labels } from './engine-model.js';
 import { damaged, unpack, VERSION } from './file.js';
 
 /** What differs between the entry points that open a model. */
-export interface Opener {
+export interface Opener<Bound> {
   /** Checks the options in the header. */
   readOptions(options: unknown): Labels['options'];
   /** Brings the arrays of a format 1 file up to date. */
-  migrate(module: Module, arrays: NamedArray[], shape: Shape): NamedArray[];
+  migrate(module: Bound, arrays: NamedArray[], shape: Shape): NamedArray[];
 }
 
-function* readLabels(header: Record<string, unknown>, opener: Opener): Work<Labels> {
+function* readLabels(header: Record<string, unknown>, opener: Opener<never>): Work<Labels> {
   const list = (name: string) => {
     if (Array.isArray(header[name])) return header[name] as unknown[];
     throw invalid(name, header[name], 'an array');
@@ -32,7 +32,11 @@ function* readLabels(header: Record<string, unknown>, opener: Opener): Work<Labe
   }
 }
 
-export function* opening(engine: Engine, file: Uint8Array, opener: Opener): Work<EngineModel> {
+export function* opening<Bound extends ServingModule>(
+  engine: Engine<Bound>,
+  file: Uint8Array,
+  opener: Opener<Bound>,
+): Work<EngineModel<Bound>> {
   const { version, header, arrays } = yield* unpack(file);
   const labels = yield* readLabels(header, opener);
   const { users, items, attributes } = labels;

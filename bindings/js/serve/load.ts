@@ -1,4 +1,4 @@
-import { Engine, type Module } from '../engine/engine.js';
+import { Engine, type ServingModule } from '../engine/engine.js';
 import { invalid, isRecord } from '../errors.js';
 import { opening, type Opener } from '../model/open.js';
 import { readSource, type ModelSource } from '../model/source.js';
@@ -11,7 +11,7 @@ export interface LoadForServing {
   <Item extends Id = string>(source: ModelSource | PromiseLike<ModelSource>): Promise<ServingModel<Item>>;
 }
 
-const OPENER: Opener = {
+const OPENER: Opener<ServingModule> = {
   readOptions(options) {
     if (isRecord(options)) return options;
     throw invalid('options', options, 'an object');
@@ -24,7 +24,7 @@ const OPENER: Opener = {
 };
 
 /** @internal The `load` of latentrec/serve. */
-export function loader(start: () => Promise<Module>): LoadForServing {
+export function loader(start: () => Promise<ServingModule>): LoadForServing {
   return async (source) => {
     const [file, module] = await Promise.all([readSource(source), start()]);
     return new ServingModel(await inSlices(opening(new Engine(module), file, OPENER)));

@@ -16,7 +16,7 @@ import {
   show,
 } from '../errors.js';
 import { limits } from '../limits.js';
-import type { EngineModel } from '../model/engine-model.js';
+import type { ServedModel } from '../model/engine-model.js';
 import type { Id } from '../types.js';
 
 type Options = Record<string, unknown>;
@@ -127,7 +127,7 @@ export function readSeen(options: Options): [includeSeen: boolean, onlySeen: boo
 }
 
 /** The names in `options` have been checked. */
-export function readRecommending(options: Options, model: EngineModel): Recommending {
+export function readRecommending(options: Options, model: ServedModel): Recommending {
   const [includeSeen, onlySeen] = readSeen(options);
   const { novelty, time } = readScoring(options);
   const diversity = numberIn('diversity', options.diversity ?? 0, 0, 1);

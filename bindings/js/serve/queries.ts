@@ -11,7 +11,7 @@ import {
 import type { Batch } from '../engine/types.js';
 import { invalid, isIterable, isRecord, knownOptions, located } from '../errors.js';
 import { checkLimit } from '../limits.js';
-import type { EngineModel } from '../model/engine-model.js';
+import type { ServedModel } from '../model/engine-model.js';
 import type { GivenId } from '../types.js';
 import { knownIndices } from './options.js';
 
@@ -29,7 +29,7 @@ export class Queries {
   #rows?: Record<'user' | 'item' | 'rating' | 'weight' | 'time', number[]>;
   #attributes?: Record<'user' | 'item', number[]>;
 
-  constructor(readonly model: EngineModel) {
+  constructor(readonly model: ServedModel) {
     this.#revision = model.revision;
   }
 
@@ -97,4 +97,4 @@ export class Queries {
   }
 }
 
-export const batchOf = (model: EngineModel, who: unknown) => new Queries(model).add(who).batch;
+export const batchOf = (model: ServedModel, who: unknown) => new Queries(model).add(who).batch;

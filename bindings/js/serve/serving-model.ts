@@ -2,7 +2,7 @@
 
 import { readTime } from '../data/fields.js';
 import { knownOptions } from '../errors.js';
-import type { EngineModel } from '../model/engine-model.js';
+import type { ServedModel } from '../model/engine-model.js';
 import type {
   Explanation,
   GivenId,
@@ -30,16 +30,16 @@ import { batchOf } from './queries.js';
  * `[{ item, rating, time }]`, or `{ history, attributes }`; an unknown user gets what people like in general.
  */
 export class ServingModel<Item extends Id = Id> {
-  readonly #model: EngineModel;
+  readonly #model: ServedModel;
   #items?: { revision: number; ids: readonly Item[] };
 
   /** @internal */
-  constructor(model: EngineModel) {
+  constructor(model: ServedModel) {
     this.#model = model;
   }
 
   /** @internal Throws once the model is disposed. */
-  static live(model: ServingModel): EngineModel {
+  static live(model: ServingModel): ServedModel {
     void model.#model.handle;
     return model.#model;
   }
