@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "linalg/kernels.hpp"
+#include "model/weights.hpp"
 #include "runtime/parallel.hpp"
 
 namespace latentrec {
@@ -54,6 +54,20 @@ Tally tally(const Row& row, float origin) {
   return result;
 }
 
+Task summarizeWeights(Row all, RatingStatistics& summary) {
+  double sum = 0;
+  double squares = 0;
+  co_await inRanges(all.size, [&](size_t begin, size_t end) {
+    for (auto at = static_cast<int>(begin); at < static_cast<int>(end); ++at) {
+      const double weight = all.isRated(at) ? softened(all.weights[at], summary.heavyWeight) : 0;
+      sum += weight;
+      squares += weight * weight;
+    }
+  });
+  summary.typicalWeight = squares / sum;
+  summary.heaviest = softened(summary.heaviest, summary.heavyWeight);
+}
+
 }  // namespace
 
 Task summarize(const CsrMatrix& entries, RatingStatistics& summary) {
@@ -83,8 +97,9 @@ Task summarize(const CsrMatrix& entries, RatingStatistics& summary) {
   const double variance = squares / count - (sum / count) * (sum / count);
   summary.mean = origin + sum / count;
   summary.spread = variance > 1e-24 ? std::sqrt(variance) : std::max(std::abs(summary.mean) / 4, 0.25);
-  summary.typicalWeight = std::exp(static_cast<float>(weights / count));
   summary.support = count / (entries.rows() + entries.columns);
+  summary.heavyWeight *= std::exp(static_cast<float>(weights / count));
+  if (!entries.weights.empty()) co_await summarizeWeights(entries.view(), summary);
 }
 
 Task keepEntries(const CsrMatrix& all, Callback<bool(float)> keeps, CsrMatrix& kept) {

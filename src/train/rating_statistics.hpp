@@ -12,7 +12,11 @@ struct RatingStatistics {
   float high = 0;
   // The standard deviation; where that is zero, a stand-in of the ratings' own size.
   double spread = 1;
-  // The geometric mean, which one huge weight cannot move.
+  // The weight beyond which weights level off, as in model/weights.hpp. It is a multiple of their geometric
+  // mean, which one huge weight cannot move.
+  float heavyWeight = 2.5F;
+  // Of the weights once they are softened: Σ w² / Σ w, which is what the noise in a weighted mean grows with,
+  // and the largest.
   double typicalWeight = 1;
   float heaviest = 1;
   // Ratings per user or item: how much evidence there is for each vector.

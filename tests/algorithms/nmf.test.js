@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { train } from 'latentrec';
 import { Matrix } from 'ml-matrix';
 import { assertBelow, assertNear } from '../support/assertions.js';
-import { dot, range } from '../support/data.js';
+import { dot, mean, range } from '../support/data.js';
 import {
   combine,
   consecutive,
@@ -31,21 +31,31 @@ test("nmf: an epoch is Lee and Seung's update of the items, then of the users", 
   assertNear(vectors(after.users), updated(users, table, newItems).to2DArray());
 });
 
-test('rsnmf: an epoch is the multiplicative update on the known ratings', async () => {
+test('rsnmf: an epoch is the multiplicative update of the items, then of the users', async () => {
   const regularization = { users: 0.05, items: 0.1 };
   const [before, after] = await consecutive(POSITIVE, { algorithm: 'rsnmf', factors: 3, regularization });
   for (const [own, field, other, otherField] of SIDES) {
+    const known = own === 'users' ? { ...before, items: after.items } : before;
     before[own].forEach(({ factors }, id) => {
       const rows = POSITIVE.filter((row) => row[field] === id);
       const total = (valueOf) =>
-        sumVectors(rows.map((row) => scaled(valueOf(row), before[other][row[otherField]].factors)));
-      const [wanted, fitted] = [total(({ rating }) => rating), total((row) => scoreOf(before, row))];
+        sumVectors(rows.map((row) => scaled(valueOf(row), known[other][row[otherField]].factors)));
+      const [wanted, fitted] = [total(({ rating }) => rating), total((row) => scoreOf(known, row))];
       assertNear(
         after[own][id].factors,
         factors.map((p, f) => (p * wanted[f]) / (fitted[f] + regularization[own] * rows.length * p)),
       );
     });
   }
+});
+
+test('rsnmf: converges without regularization', async () => {
+  const options = { algorithm: 'rsnmf', factors: 3, regularization: 0 };
+  const [even, odd] = (await consecutive(POSITIVE, options, 100)).map((terms) =>
+    mean(POSITIVE.map((row) => scoreOf(terms, row) - row.rating)),
+  );
+  assertNear(even, 0, 0.02);
+  assertNear(odd, even, 0.001);
 });
 
 for (const algorithm of ['nmf', 'rsnmf']) {

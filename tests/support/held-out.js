@@ -12,7 +12,7 @@ export async function assertHelps(parts, without, withIt, ratio) {
 }
 
 export const partition = (rows, isTesting) => ({
-  training: rows.filter((row) => !isTesting(row)),
+  training: rows.filter((row, at) => !isTesting(row, at)),
   testing: rows.filter(isTesting),
 });
 

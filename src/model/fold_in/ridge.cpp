@@ -5,6 +5,7 @@
 
 #include "linalg/products.hpp"
 #include "model/terms/factors.hpp"
+#include "model/weights.hpp"
 
 namespace latentrec {
 namespace {
@@ -120,13 +121,14 @@ void RidgeFoldIn::findResiduals(const Row& row) {
   const float* const biases = other_.biases.data();
   const Packet highest = splat(rule_.highestRating);
   const Packet mean = splat(term_.mean);
+  const float heavy = rule_.heavyWeight;
   float* const weights = weights_.data();
   float* const targets = targets_.data();
   eachFour(row.size, [&](int first, auto read) {
     const auto biasAt = [&](int place) { return biases[row.indices[std::min(first + place, row.size - 1)]]; };
     const Packet ratings = read(row.ratings, kAbsent);
     const Packet known = mean + Packet{biasAt(0), biasAt(1), biasAt(2), biasAt(3)};
-    store(weights + first, 0, isGiven(ratings) ? read(row.weights, 1) : splat(0));
+    store(weights + first, 0, isGiven(ratings) ? softened(read(row.weights, 1), heavy) : splat(0));
     store(targets + first, 0, isGiven(ratings) ? least(ratings, highest) - known : splat(0));
   });
 }
@@ -214,6 +216,8 @@ void RidgeRule::archive(Archive& archive, const RuleShape& shape) {
   archive.floats("coldStartMean", coldStartMean, size);
   archive.matrix("coldStartWeights", coldStartWeights, shape.attributes, shape.factors + 1);
   archive.number("highestRating", highestRating);
+  archive.number("heavyWeight", heavyWeight);
+  archive.require(heavyWeight > 0, "heavyWeight");
   archive.number("huberThreshold", huberThreshold);
   link.archive(archive);
   archive.number("leastSlope", leastSlope);

@@ -35,6 +35,8 @@ struct RidgeRule {
 
   // Higher ratings count as this, so that a few huge counts do not decide the fit.
   float highestRating = 1e30F;
+  // Weights level off beyond this, as in model/weights.hpp.
+  float heavyWeight = 1e30F;
   // Residuals beyond this count linearly. Zero for squared loss.
   float huberThreshold = 0;
   // If it is a sigmoid, the ratings are fitted through it. Its slope counts as at least `leastSlope`, which

@@ -62,7 +62,12 @@ FactorTerm& addRatingFactors(Trainer& trainer, DenseMatrix itemVectors, const Fo
   if (ranksToo)
     model.novelty.penalty = model.logOddsUnit =
         static_cast<float>(kDeviationsPerLogOdds * trainer.ratings.spread);
-  return addFactors(trainer, ranksToo ? model.ranker : model.rater->own, std::move(itemVectors), rule);
+  FactorTerm& term =
+      addFactors(trainer, ranksToo ? model.ranker : model.rater->own, std::move(itemVectors), rule);
+  for (Side* side : {&term.users, &term.items}) {
+    if (auto* ridge = partOf<RidgeRule>(side->rule)) ridge->heavyWeight = trainer.ratings.heavyWeight;
+  }
+  return term;
 }
 
 Task foldInAll(const FactorTerm& term, Side& side, const CsrMatrix& rows, const CsrMatrix* attributes) {

@@ -5,6 +5,7 @@
 
 #include "data/grouping.hpp"
 #include "linalg/products.hpp"
+#include "model/weights.hpp"
 #include "runtime/parallel.hpp"
 #include "train/factors/factor_terms.hpp"
 #include "train/factors/objectives.hpp"
@@ -15,8 +16,8 @@ namespace latentrec {
 namespace {
 
 // Σ w r q, which is `wanted`, and Σ w r̂ q, which is `fitted`, for one row. Returns Σ (r − r̂)².
-double addTerms(const Row& row, const float* own, const DenseMatrix& other, float offset, Vector& scratch,
-                float* wanted, float* fitted) {
+double addTerms(const Row& row, const float* own, const DenseMatrix& other, float offset, float heavyWeight,
+                Vector& scratch, float* wanted, float* fitted) {
   scratch.resize(2 * static_cast<size_t>(padded(row.size)));
   float* const predictions = scratch.data();
   float* const ratings = predictions + padded(row.size);
@@ -25,7 +26,7 @@ double addTerms(const Row& row, const float* own, const DenseMatrix& other, floa
   eachFour(row.size, [&](int first, auto read) {
     const Packet given = read(row.ratings, offset) - offset;
     const Packet predicted = read(predictions, 0);
-    const Packet weights = read(row.weights, 1);
+    const Packet weights = softened(read(row.weights, 1), heavyWeight);
     squares += (given - predicted) * (given - predicted);
     store(ratings + first, 0, weights * given);
     store(predictions + first, 0, weights * predicted);
@@ -35,12 +36,12 @@ double addTerms(const Row& row, const float* own, const DenseMatrix& other, floa
   return total(squares)[0];
 }
 
-// p ← p ⊙ (Σ w r q + shrinkage · centre) / (Σ w r̂ q + (λ n + shrinkage) p), into `updated`.
-Task update(const FactorTerm& term, const Side& side, const CsrMatrix& rows, float floor,
-            DenseMatrix& updated, double& squares) {
-  const DenseMatrix& own = side.vectors;
+// p ← p ⊙ (Σ w r q + shrinkage · centre) / (Σ w r̂ q + (λ n + shrinkage) p).
+Task update(const FactorTerm& term, Side& side, const CsrMatrix& rows, float floor, double& squares) {
+  DenseMatrix& own = side.vectors;
   const Vector centre = meanRow(own, side.counts);
-  const Penalty& penalty = side.ruleAs<RidgeRule>().penalty;
+  const auto& rule = side.ruleAs<RidgeRule>();
+  const Penalty& penalty = rule.penalty;
   const float shrinkage = penalty.perRow[0];
   co_await parallelSum(Ranges(rows.starts, 3 * own.stride() + 32, 16 * own.stride()), squares,
                        [&](int begin, int end) {
@@ -51,10 +52,12 @@ Task update(const FactorTerm& term, const Side& side, const CsrMatrix& rows, flo
                            axpby(sums[0], 0, centre.data(), shrinkage, own.packets());
                            axpby(sums[1], 0, own[row], penalty.of(0, rows.count(row)), own.packets());
                            sum += addTerms(rows[row], own[row], term.opposite(side).vectors, term.mean,
-                                           scratch, sums[0], sums[1]);
-                           updated.assign(row, rows.count(row) > 0 ? own[row] : centre.data());
-                           if (rows.count(row) > 0)
-                             multiplyByRatio(updated[row], sums[0], sums[1], own.width(), floor);
+                                           rule.heavyWeight, scratch, sums[0], sums[1]);
+                           if (rows.count(row) == 0) {
+                             own.assign(row, centre.data());
+                           } else {
+                             multiplyByRatio(own[row], sums[0], sums[1], own.width(), floor);
+                           }
                          }
                          return sum;
                        });
@@ -86,15 +89,12 @@ Task trainRsnmf(Trainer& trainer) {
       startNonNegative(term, std::max(ratings.mean - term.mean, 1e-3 * ratings.spread), trainer.random);
   CsrMatrix byItem;
   co_await transpose(trainer.rated(), byItem);
-  DenseMatrix users = term.users.vectors;
-  DenseMatrix items = term.items.vectors;
   for (int epoch = 1; epoch <= epochs; ++epoch) {
-    // Both sides step from the same predictions, as in the paper.
+    // If both sides stepped from the same predictions, each would correct the whole error in scale, and the
+    // predictions would swing about the ratings for ever.
     double squares = 0;
-    co_await update(term, term.users, trainer.rated(), floor, users, squares);
-    co_await update(term, term.items, byItem, floor, items, squares);
-    std::swap(users, term.users.vectors);
-    std::swap(items, term.items.vectors);
+    co_await update(term, term.items, byItem, floor, squares);
+    co_await update(term, term.users, trainer.rated(), floor, squares);
     co_await trainer.endEpoch(epoch, epochs, std::sqrt(squares / static_cast<double>(ratings.count)));
   }
 }

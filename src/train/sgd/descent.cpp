@@ -37,7 +37,7 @@ int defaultEpochs(const Trainer& trainer, int forLargeData) {
 double stableRate(const RatingStatistics& ratings, double offset) {
   const double largest =
       std::max({std::abs(ratings.high - offset), std::abs(ratings.low - offset), ratings.spread});
-  return 0.2 / largest / heaviestStep(ratings);
+  return 0.2 / largest / ratings.heaviest;
 }
 
 DescentOptions DescentOptions::resolve(Trainer& trainer, const Penalties& penalties, bool isBiased,

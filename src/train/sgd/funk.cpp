@@ -54,6 +54,8 @@ Task fitBlendedMeans(Trainer& trainer, FactorTerm& term, Rates shrinkage) {
   means.mean = term.mean = static_cast<float>(trainer.ratings.mean);
   means.resize(trainer.model.data);
   usePenalties(means, {{}, {0, 0, shrinkage.biases}}, true);
+  for (Side* side : {&means.users, &means.items})
+    side->ruleAs<RidgeRule>().heavyWeight = trainer.ratings.heavyWeight;
   CsrMatrix byItem;
   co_await transpose(trainer.rated(), byItem);
   // Funk's single round takes a strict user's ratings for a poor item, which only his heavy blending makes

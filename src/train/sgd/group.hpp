@@ -1,6 +1,7 @@
 #pragma once
 
 #include "linalg/kernels.hpp"
+#include "model/weights.hpp"
 #include "train/rating_statistics.hpp"
 
 namespace latentrec {
@@ -28,14 +29,9 @@ struct Group {
   Packet squares(Packet errors) const { return load(weights) > 0 ? errors * errors : splat(0); }
 };
 
-// The largest weight that a step takes in full; a larger one would overshoot.
-inline float heaviestStep(const RatingStatistics& ratings) {
-  return std::min(ratings.heaviest, static_cast<float>(5 * ratings.typicalWeight));
-}
-
 // The `size` entries of `row` from `first` on. A target is a rating less `offset`.
 [[gnu::always_inline]] inline Group groupOf(int user, const Row& row, int first, int size, float offset,
-                                            float heaviest) {
+                                            float heavyWeight) {
   Group group{user, size, {}, {}, {}};
   if (size == kPacketSize) {
     std::memcpy(group.items, row.indices + first, sizeof group.items);
@@ -44,8 +40,9 @@ inline float heaviestStep(const RatingStatistics& ratings) {
       group.items[place] = row.indices[first + (place < size ? place : 0)];
   }
   store(group.targets, 0, loadUpTo(row.ratings + first, size, offset) - offset);
-  const Packet weights = row.weights != nullptr ? loadUpTo(row.weights + first, size, 0) : splat(1);
-  store(group.weights, 0, IntPacket{0, 1, 2, 3} < size ? least(weights, splat(heaviest)) : splat(0));
+  const Packet weights =
+      row.weights != nullptr ? softened(loadUpTo(row.weights + first, size, 0), heavyWeight) : splat(1);
+  store(group.weights, 0, IntPacket{0, 1, 2, 3} < size ? weights : splat(0));
   return group;
 }
 

@@ -76,7 +76,7 @@ Task Schedule::build(Trainer& trainer, int width, float offset) {
   groups_.resize(starts_.back());
 
   const uint64_t seed = trainer.random.next();
-  const float heaviest = heaviestStep(trainer.ratings);
+  const float heavyWeight = trainer.ratings.heavyWeight;
   co_await parallelFor(userRanges_, [&](int users) {
     Random random(Random(seed + users).next());
     const std::vector<int> order = shuffledInRuns(userStarts[users], userStarts[users + 1], random);
@@ -94,7 +94,7 @@ Task Schedule::build(Trainer& trainer, int width, float offset) {
           firsts.push_back(first);
         random.shuffle(std::span(firsts));
         for (const int first : firsts) {
-          block[place] = groupOf(user, row, first, std::min(end - first, kPacketSize), offset, heaviest);
+          block[place] = groupOf(user, row, first, std::min(end - first, kPacketSize), offset, heavyWeight);
           place += kUsersInTurn;
           if (place >= block.size()) place = place % kUsersInTurn + 1;
         }

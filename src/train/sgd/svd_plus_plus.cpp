@@ -32,13 +32,13 @@ constexpr int kWorkPerPause = 1 << 18;
 
 // Each user's ratings in shuffled groups. A group's `user` is 0, the row of the one vector that is stepped.
 Task groupRatings(Trainer& trainer, float offset, std::vector<std::vector<Group>>& groups) {
-  const float heaviest = heaviestStep(trainer.ratings);
+  const float heavyWeight = trainer.ratings.heavyWeight;
   co_await eachRow(trainer.rated(), [&](int user) {
     const Row row = trainer.rated()[user];
     std::vector<Group>& own = groups.emplace_back(packetsFor(row.size));
     for (int first = 0; first < row.size; first += kPacketSize)
       own[first / kPacketSize] =
-          groupOf(0, row, first, std::min(row.size - first, kPacketSize), offset, heaviest);
+          groupOf(0, row, first, std::min(row.size - first, kPacketSize), offset, heavyWeight);
     trainer.random.shuffle(std::span(own));
   });
 }

@@ -134,7 +134,7 @@ Task TimeEffects::start() {
 float TimeEffects::descend(int user, float* vector, const Step& step) {
   const int packets = packetsFor(term_.factors());
   const Row row = byDay_.view(trainer_.rated().starts[user], trainer_.rated().starts[user + 1]);
-  const float heaviest = heaviestStep(trainer_.ratings);
+  const float heavyWeight = trainer_.ratings.heavyWeight;
   DenseMatrix& bins = term_.calendar.binBiases;
   Vector& values = term_.timeEffects[user];
   float* const before = before_.data();
@@ -149,7 +149,7 @@ float TimeEffects::descend(int user, float* vector, const Step& step) {
     float offset = term_.mean;
     Timeline::add(effects_, values, before, offset);
     copy(before, after);
-    Group group = groupOf(0, row, visit.first, visit.size, offset, heaviest);
+    Group group = groupOf(0, row, visit.first, visit.size, offset, heavyWeight);
     float* binBiases[kPacketSize];
     for (int place = 0; place < kPacketSize; ++place)
       binBiases[place] = bins[group.items[place]] + std::max<int>(visit.bin, 0);
