@@ -1,11 +1,13 @@
-// Saves a small model of each kind, with its answers, for later releases to open. Files that exist are kept:
-// their worth is that an earlier release wrote them.
+// Saves a small model of each kind in the current format, with its answers, for later releases to open. Files
+// that exist are kept: their worth is that an earlier release wrote them.
 
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { load, train } from 'latentrec';
 import { stars } from '../tests/support/data.js';
-import { answersOf, FIXTURES } from '../tests/support/fixtures.js';
+import { answersOf } from '../tests/support/fixtures.js';
 import { METHODS, withOffered } from '../tests/support/variants.js';
+
+const FIXTURES = new URL('../tests/fixtures/v2/', import.meta.url);
 
 const rows = stars({ users: 24, items: 14, density: 0.7 });
 const kinds = (field) => Object.fromEntries(rows.map(({ [field]: id }) => [id, [`kind ${id.at(-1) % 2}`]]));

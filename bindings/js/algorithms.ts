@@ -92,6 +92,13 @@ const itemAttributes = {
   meaning: "Facts about items: { id: ['Comedy', '1990s'] }",
 } as const;
 const bayesianFactors = { ...factors, max: 128 } as const;
+const bins = {
+  kind: 'integer',
+  min: 1,
+  max: 1000,
+  default: 30,
+  meaning: "Periods in which an item's bias may differ",
+} as const;
 
 /** Every algorithm and its options. Types, validation, the demo's form and the contract tests derive from it. */
 export const algorithms = {
@@ -109,7 +116,22 @@ export const algorithms = {
   'bayesian-mf': {
     summary: 'Variational Bayesian factors that learn all of their own regularization.',
     predicts: 'always',
-    options: { factors: bayesianFactors, epochs, userAttributes, itemAttributes },
+    options: {
+      factors: bayesianFactors,
+      epochs,
+      covariance: choice(
+        ['diagonal', 'full'],
+        "Whether the factors' learned prior has them independent, or correlated (GPMF)",
+      ),
+      userAttributes,
+      itemAttributes,
+    },
+  },
+  fm: {
+    summary:
+      'A factorization machine over users, items, their attributes, what was touched, and the date (Rendle).',
+    predicts: 'always',
+    options: { factors: bayesianFactors, epochs, bins, userAttributes, itemAttributes },
   },
   svd: {
     summary: 'Truncated SVD of the filled-in table, with folding-in (Sarwar et al.).',
@@ -160,13 +182,7 @@ export const algorithms = {
     predicts: 'always',
     options: {
       ...descent(sidesAndBiases),
-      bins: {
-        kind: 'integer',
-        min: 1,
-        max: 1000,
-        default: 30,
-        meaning: "Periods in which an item's bias may differ",
-      },
+      bins,
       drift: choice(['linear', 'spline', 'none'], "How a user's bias moves over time"),
       factorDrift: choice([true, false], "Whether a user's factors move in the same way"),
       dayEffects: choice(

@@ -96,7 +96,9 @@ export interface Library<Host = unknown> {
 const OPENER: Opener<Module> = {
   readOptions(options) {
     const plan = readPlan(options);
-    return resolvedOptions(plan, plan.options);
+    // An option that was added after the model was saved stays out, as it does in latentrec/serve.
+    const saved = plan.options.filter(({ name }) => name.split('.')[0] in Object(options));
+    return resolvedOptions(plan, saved);
   },
   migrate: (module, arrays, shape) => module.migrateFormat1(arrays, shape),
 };

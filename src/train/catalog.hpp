@@ -8,6 +8,7 @@
 #define LATENTREC_ALGORITHMS(ENTRY)         \
   ENTRY("auto", trainAuto)                  \
   ENTRY("bayesian-mf", trainBayesianMf)     \
+  ENTRY("fm", trainFm)                      \
   ENTRY("svd", trainSvd)                    \
   ENTRY("hebbian", trainHebbian)            \
   ENTRY("funk", trainFunk)                  \

@@ -41,7 +41,7 @@ describeEach(DEFAULTS, ({ algorithm }) => {
       const [a, b] = await Promise.all([1, 2].map((seed) => train(ROWS, { algorithm, seed, factors: 5 })));
       assert.deepEqual([a.userFactors(0).length, a.itemFactors(0).length], [5, 5]);
       // Those that start from a decomposition reach much the same one from any seed.
-      if (a.singularValues.length === 0 && algorithm !== 'bayesian-mf')
+      if (a.singularValues.length === 0 && !['bayesian-mf', 'fm'].includes(algorithm))
         assert.notDeepEqual(a.itemFactors(0), b.itemFactors(0));
     });
   }

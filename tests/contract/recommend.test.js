@@ -83,7 +83,7 @@ describeEach(VARIANTS, (options) => {
 
   test('uses time only if it has time terms', () => {
     const scores = (time) => model.recommend(USER, { time });
-    const check = options.algorithm === 'time-svd++' ? assert.notDeepEqual : assert.deepEqual;
+    const check = ['time-svd++', 'fm'].includes(options.algorithm) ? assert.notDeepEqual : assert.deepEqual;
     check(scores(START), scores());
     assert.deepEqual(scores(Math.max(...ROWS.map(({ time }) => time))), scores());
   });

@@ -1,8 +1,7 @@
-// Models saved in format 1 open in every later release, and give the answers that they gave.
+// Saved models open in every later release, and give the answers that they gave.
 
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
-import { basename } from 'node:path';
 import { describe, test } from 'node:test';
 import { algorithms, load } from 'latentrec';
 import { assertNear, assertSameModel } from '../support/assertions.js';
@@ -25,8 +24,13 @@ function assertSameAnswers(actual, expected, path = 'answers') {
 
 const savedAgain = (model) => load(model.save({ users: true }));
 
-for (const { file, bytes, expected } of fixturesIn(FIXTURES)) {
-  test(`opens ${file}`, async () => {
+const ROOT = new URL('..', FIXTURES);
+const SAVED = readdirSync(ROOT)
+  .filter((name) => /^v\d+$/.test(name))
+  .flatMap((format) => fixturesIn(new URL(`${format}/`, ROOT)).map((fixture) => ({ format, ...fixture })));
+
+for (const { format, file, bytes, expected } of SAVED) {
+  test(`opens ${format}/${file}`, async () => {
     const model = await load(bytes);
     for (const actual of [answersOf(model), answersOf(await savedAgain(model))]) {
       assert.deepEqual(actual.exact, expected.exact);
@@ -56,7 +60,7 @@ for (const { file, bytes, expected } of fixturesIn(new URL('updated/', FIXTURES)
 }
 
 test('every algorithm has a fixture', () => {
-  const files = readdirSync(new URL('..', FIXTURES), { recursive: true }).map((path) => basename(path));
+  const files = SAVED.map(({ file }) => file);
   const missing = Object.keys(algorithms).filter((name) => !files.includes(`${name}.bin`));
   assert.deepEqual(missing, [], 'run scripts/make-fixtures.js');
 });

@@ -58,7 +58,7 @@ test('refuses a file with a flipped bit or extra bytes', async () => {
 test('refuses a file whose checksum is right and whose parts disagree', async () => {
   for (const [from, to] of [
     ['{"options"', '["options"'],
-    ['"mf"', '"fm"'],
+    ['"mf"', '"xy"'],
     ['[7,"007"', '[7,"7"  '],
     ['[7,', '[  '],
     ['items.vectors', 'items.sectors'],

@@ -47,6 +47,7 @@ std::vector<Variant> variants() {
 #define PLAIN(name, function) {name, {}},
   return {LATENTREC_ALGORITHMS(PLAIN){"svd", {choice("fill", "mean")}},
           {"svd", {choice("fill", "zero")}},
+          {"bayesian-mf", {choice("covariance", "full")}},
           {"funk", {choice("clip", "linear")}},
           {"hebbian", {choice("clip", "sigmoid")}},
           {"mf", {choice("solver", "als"), choice("loss", "huber")}},
@@ -106,7 +107,8 @@ Model reopen(const Model& model, SaveOptions options) {
 
 std::unique_ptr<Trainer> start(const Variant& variant, const Size& size, bool servesEachEpoch = false) {
   TrainingData data{{size.users, size.items}, variant.algorithm, upTo(size.users), upTo(size.items)};
-  const bool isBayesian = variant.algorithm == "auto" || variant.algorithm == "bayesian-mf";
+  const bool isBayesian =
+      variant.algorithm == "auto" || variant.algorithm == "bayesian-mf" || variant.algorithm == "fm";
   if (size.factors % 2 == 1) {
     if (isBayesian || variant.algorithm == "svd++")
       data.attributesByUser = randomAttributes(size.users, data.userAttributes = 3);

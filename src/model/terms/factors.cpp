@@ -6,6 +6,7 @@
 #include "linalg/similarity.hpp"
 #include "model/fold_in/refit.hpp"
 #include "model/terms/catalog.hpp"
+#include "model/weights.hpp"
 
 namespace latentrec {
 namespace {
@@ -25,23 +26,33 @@ class FactorScorer final : public TermScorer {
       term_.users.read(query.user, values_);
     }
     if (term_.dislikePush > 0) pushFromDislikes(query.history);
-    if (!term_.calendar.isUsed()) return;
+    if (!term_.dependsOnTime()) return;
     timeless_ = values_;
-    timeline_ = Timeline(term_.calendar, term_.factors(), query.history);
-    timeEffects_ = visitor != nullptr ? &visitor->timeEffects : &term_.timeEffects[query.user];
+    history_ = query.history;
+    hasResiduals_ = false;
+    if (term_.calendar.isUsed()) {
+      timeline_ = Timeline(term_.calendar, term_.factors(), query.history);
+      timeEffects_ = visitor != nullptr ? &visitor->timeEffects : &term_.timeEffects[query.user];
+    }
     moveTo(query.time);
   }
 
-  // An absent time is the latest date in training.
+  // An absent time is the latest date in training, and far from any sitting.
   void moveTo(double time) override {
-    const Calendar& calendar = term_.calendar;
-    if (!calendar.isUsed()) return;
-    const int day = dayOf(time) == kNoDay ? calendar.lastDay : dayOf(time);
-    bin_ = calendar.binOf(day);
+    if (!term_.dependsOnTime()) return;
     values_ = timeless_;
-    timeline_.effectsOn(day, effects_);
     float bias = values_[term_.factors()];
-    Timeline::add(effects_, *timeEffects_, values_.data(), bias);
+    if (const Calendar& calendar = term_.calendar; calendar.isUsed()) {
+      const int day = dayOf(time) == kNoDay ? calendar.lastDay : dayOf(time);
+      bin_ = calendar.binOf(day);
+      timeline_.effectsOn(day, effects_);
+      Timeline::add(effects_, *timeEffects_, values_.data(), bias);
+    }
+    if (term_.sittings.isUsed() && !std::isnan(time)) {
+      if (!std::exchange(hasResiduals_, true))
+        residuals_.reset(term_.sittings, term_.datedResiduals(timeless_, history_).view());
+      bias += residuals_.effectAt(time);
+    }
     values_[term_.factors()] = bias;
   }
 
@@ -108,6 +119,9 @@ class FactorScorer final : public TermScorer {
   const Vector* timeEffects_ = nullptr;
   std::vector<Timeline::Effect> effects_;
   int bin_ = -1;
+  Row history_;
+  ResidualSums residuals_;
+  bool hasResiduals_ = false;
 };
 
 // Cosines with each factor weighted by `metric`, or evenly if that is null. Where there are no factors,
@@ -161,6 +175,22 @@ std::unique_ptr<FoldIn> FactorTerm::foldIn(const Side& side) const {
   return std::visit([&](const auto& rule) { return rule.solver(*this, side); }, side.rule);
 }
 
+Entries FactorTerm::datedResiduals(const Vector& values, const Row& history) const {
+  const auto& rule = users.ruleAs<RidgeRule>();
+  Entries residuals;
+  for (int at = 0; at < history.size; ++at) {
+    const auto [item, rating, weight, time] = history[at];
+    const int day = dayOf(time);
+    if (!history.isRated(at) || day == kNoDay) continue;
+    const float fitted = mean + values[factors()] + items.biases[item] +
+                         (calendar.isUsed() ? calendar.binBiases[item][calendar.binOf(day)] : 0) +
+                         dot(values.data(), items.vectors[item], items.vectors.packets());
+    residuals.push(
+        {item, std::min(rating, rule.highestRating) - fitted, softened(weight, rule.heavyWeight), time});
+  }
+  return residuals;
+}
+
 void FactorTerm::archive(Archive& archive, const Dataset& data) {
   archive.number("mean", mean);
   archive.number("similarityShrinkage", similarityShrinkage);
@@ -178,7 +208,8 @@ void FactorTerm::archive(Archive& archive, const Dataset& data) {
   archive.require(haveMatchingRules(users, items), "users");
   strength.archive(archive);
   calendar.archive(archive, data.items);
-  archive.require(!calendar.isUsed() || std::holds_alternative<RidgeRule>(users.rule), "calendar");
+  sittings.archive(archive);
+  archive.require(!dependsOnTime() || std::holds_alternative<RidgeRule>(users.rule), "calendar");
   if (calendar.isUsed() && archive.withUsers()) archiveTimeEffects(archive, *this, data);
 }
 

@@ -5,6 +5,7 @@
 
 #include "model/calendar.hpp"
 #include "model/fold_in/side.hpp"
+#include "model/sittings.hpp"
 #include "model/strength.hpp"
 #include "model/term.hpp"
 
@@ -15,7 +16,8 @@ struct RowValues : Folded {
   int count = 0;
 };
 
-// score = mean + user bias + item bias + user vector · item vector, with time effects if it has a calendar.
+// score = mean + user bias + item bias + user vector · item vector, with time effects if it has a calendar
+// or sittings.
 class FactorTerm final : public TermOf<FactorTerm> {
  public:
   static constexpr const char* kName = "factors";
@@ -28,6 +30,7 @@ class FactorTerm final : public TermOf<FactorTerm> {
   Calendar calendar;
   // Each user's own time effects, laid out by Timeline. Empty without a calendar.
   std::vector<Vector> timeEffects;
+  Sittings sittings;
   // A row with n interactions gets n / (n + this) of its cosine, because a vector that rests on few of them
   // points anywhere by chance.
   float similarityShrinkage = 5;
@@ -47,9 +50,13 @@ class FactorTerm final : public TermOf<FactorTerm> {
   // A solver by the rule of `side`, which is one of this term's.
   std::unique_ptr<FoldIn> foldIn(const Side& side) const;
 
+  // The dated ratings of a history, less what a user with these factors and bias would give, and with the
+  // weights that they count for. The users' rule must be ridge.
+  Entries datedResiduals(const Vector& values, const Row& history) const;
+
   void archive(Archive& archive, const Dataset& data) override;
   std::unique_ptr<TermScorer> scorer() const override;
-  bool dependsOnTime() const override { return calendar.isUsed(); }
+  bool dependsOnTime() const override { return calendar.isUsed() || sittings.isUsed(); }
   int embeddingWidth() const override { return factors(); }
   float embedItem(int item, float* vector) const override;
   Vector itemSimilarities(int item, std::span<const int> candidates) const override;

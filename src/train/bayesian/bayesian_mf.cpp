@@ -7,60 +7,20 @@
 
 #include "data/grouping.hpp"
 #include "train/bayesian/bayesian_mf.hpp"
-#include "train/bayesian/posterior.hpp"
+#include "train/bayesian/covariance.hpp"
+#include "train/bayesian/periods.hpp"
+#include "train/bayesian/sittings.hpp"
 #include "train/factors/cold_start.hpp"
 #include "train/factors/factor_terms.hpp"
 
 namespace latentrec {
 namespace {
 
-// Opinions never reach this many standard deviations above their mean; counts do.
-constexpr double kCapDeviations = 3;
 // The root mean square with which each factor of the items starts.
 constexpr float kStartSize = 0.3F;
 // Rarely rated items stray further from their prior mean than much-rated ones: the precision of an item's
 // prior grows as its count to this power.
 constexpr float kItemPrecisionExponent = 0.2F;
-
-// The ratings as the model fits them: (min(rating, cap) − mean) / spread, with a typical weight of 1.
-struct Standardized {
-  float cap = 0;
-  RatingStatistics capped;
-  // Their ratings are multiplied by their weights.
-  CsrMatrix byUser;
-  CsrMatrix byItem;
-  // Σ weight · rating².
-  double energy = 0;
-};
-
-Task standardize(const Trainer& trainer, Standardized& data) {
-  const CsrMatrix& rated = trainer.rated();
-  CsrMatrix& byUser = data.byUser;
-  byUser.columns = rated.columns;
-  byUser.starts = rated.starts;
-  byUser.indices = rated.indices;
-  byUser.ratings = rated.ratings;
-  byUser.weights = rated.weights;
-
-  data.cap = static_cast<float>(trainer.ratings.mean + kCapDeviations * trainer.ratings.spread);
-  data.capped = trainer.ratings;
-  if (data.cap < trainer.ratings.high) {
-    for (float& rating : byUser.ratings) rating = std::min(rating, data.cap);
-    co_await summarize(byUser, data.capped = RatingStatistics());
-  } else {
-    data.cap = RidgeRule().highestRating;
-  }
-  co_await inRanges(byUser.size(), [&](size_t begin, size_t end) {
-    for (size_t at = begin; at < end; ++at) {
-      const auto rating = static_cast<float>((byUser.ratings[at] - data.capped.mean) / data.capped.spread);
-      if (!byUser.weights.empty()) byUser.weights[at] /= static_cast<float>(data.capped.typicalWeight);
-      const float weight = byUser.weights.empty() ? 1 : byUser.weights[at];
-      byUser.ratings[at] = weight * rating;
-      data.energy += weight * rating * rating;
-    }
-  });
-  co_await transpose(byUser, data.byItem);
-}
 
 // The ratings' own main direction over the items, by power iteration: in a dense table, who rated what
 // tells nothing.
@@ -119,7 +79,7 @@ Vector precisionScalesOf(const CsrMatrix& ratings, float exponent) {
 }
 
 Task start(Trainer& trainer, const Standardized& data, Decomposition decomposition, int factors,
-           Posterior& users, Posterior& items) {
+           bool hasTouched, Posterior& users, Posterior& items) {
   users.prior.precisionScales = precisionScalesOf(data.byUser, 0);
   items.prior.precisionScales = precisionScalesOf(data.byItem, kItemPrecisionExponent);
   CsrMatrix touchedByItem;
@@ -132,6 +92,10 @@ Task start(Trainer& trainer, const Standardized& data, Decomposition decompositi
                              trainer.userAttributes(), factors + 1, implicitFeatures);
   co_await items.prior.start(byItem, trainer.interactions().counts(), std::move(decomposition.userVectors),
                              trainer.itemAttributes(), factors + 1, implicitFeatures);
+  if (hasTouched) {
+    co_await users.prior.addTouched(trainer.interactions());
+    co_await items.prior.addTouched(byItem);
+  }
   DenseMatrix leading;
   co_await leadingDirection(data, trainer.random, leading);
   users.means = DenseMatrix(trainer.users(), factors + 1);
@@ -143,10 +107,10 @@ Task start(Trainer& trainer, const Standardized& data, Decomposition decompositi
 
 // Returns to the ratings' own units: biases and the users' factors are multiplied by the spread.
 Task serve(FactorTerm& term, Side& side, const Posterior& own, const Posterior& other,
-           const RatingStatistics& capped, float noisePrecision) {
+           const Standardized& data, float noisePrecision) {
   const int factors = term.factors();
-  const auto spread = static_cast<float>(capped.spread);
-  const auto noise = static_cast<float>(capped.typicalWeight) / noisePrecision;
+  const auto spread = static_cast<float>(data.capped.spread);
+  const float noise = data.meanWeight / noisePrecision;
   const bool isUsers = &side == &term.users;
   Vector scales(factors + 1, isUsers ? spread : 1);
   scales[factors] = spread;
@@ -161,12 +125,14 @@ Task serve(FactorTerm& term, Side& side, const Posterior& own, const Posterior& 
   const Vector squares = columnDots(other.means, other.means);
   auto& rule = side.ruleAs<RidgeRule>();
   rule.isBiased = true;
+  rule.highestRating = data.cap;
+  rule.heavyWeight = data.heavyWeight;
   rule.noise = noise * spread * spread;
   for (int factor = 0; factor <= factors; ++factor) {
     const float unit = spread * spread / (scales[factor] * scales[factor]);
     rule.penalty.perRow[factor] = unit * noise * own.prior.precisions[factor];
-    rule.precisionPerEntry[factor] =
-        unit * static_cast<float>(capped.typicalWeight * squares[factor] / other.means.rows());
+    rule.precisionPerEntry[factor] = unit * static_cast<float>(static_cast<double>(data.meanWeight) *
+                                                               squares[factor] / other.means.rows());
   }
   Side& opposite = isUsers ? term.items : term.users;
   co_await own.prior.serve(rule, opposite.implicitFactors, scales);
@@ -224,7 +190,8 @@ BayesianOptions resolve(Trainer& trainer, const char* factorsOption) {
 
 }  // namespace
 
-Task fitBayesian(Trainer& trainer, Decomposition decomposition, const char* factorsOption) {
+Task fitBayesian(Trainer& trainer, Decomposition decomposition, const char* factorsOption,
+                 BayesianFeatures features) {
   const auto count = static_cast<double>(trainer.ratings.count);
   const auto [factors, epochs] = resolve(trainer, factorsOption);
   FactorTerm& term = addRatingFactors(trainer, factors);
@@ -232,10 +199,11 @@ Task fitBayesian(Trainer& trainer, Decomposition decomposition, const char* fact
   Standardized data;
   co_await standardize(trainer, data);
   term.mean = static_cast<float>(data.capped.mean);
-  for (Side* side : {&term.users, &term.items}) side->ruleAs<RidgeRule>().highestRating = data.cap;
   Posterior users;
   Posterior items;
-  co_await start(trainer, data, std::move(decomposition), factors, users, items);
+  co_await start(trainer, data, std::move(decomposition), factors, features.hasTouched, users, items);
+  Periods periods;
+  if (features.periods > 1) co_await periods.start(trainer.rated(), data, features.periods);
 
   // A tiny table starts as if it had little noise, or its factors would shrink to zero before they found a
   // pattern.
@@ -244,15 +212,20 @@ Task fitBayesian(Trainer& trainer, Decomposition decomposition, const char* fact
     Link& link = trainer.model.rater->link;
     link.slope = linkSlope(count, noisePrecision);
     link.intercept = trainer.ratings.mean - link.slope * term.mean;
-    co_await serve(term, term.users, users, items, data.capped, noisePrecision);
-    co_await serve(term, term.items, items, users, data.capped, noisePrecision);
+    co_await serve(term, term.users, users, items, data, noisePrecision);
+    co_await serve(term, term.items, items, users, data, noisePrecision);
     co_await fitColdStart(term.users, trainer.userAttributes());
     co_await fitColdStart(term.items, trainer.itemAttributes());
+    term.calendar = periods.calendar(static_cast<float>(data.capped.spread));
+    term.resize(trainer.model.data);
+    co_await fitSittings(term, trainer.rated(), data.meanWeight);
   };
   for (int epoch = 1; epoch <= epochs; ++epoch) {
+    if (periods.isUsed() && epoch > 1) co_await periods.update(users.means, items, noisePrecision, data);
     double error = 0;
     co_await users.update(items, data.byUser, noisePrecision, error);
     co_await items.update(users, data.byItem, noisePrecision, error);
+    if (trainer.options.is("covariance", "full")) co_await learnFullCovariances(users, items, data);
     const double noise = std::max((error + data.energy) / count, 1e-3);
     noisePrecision = static_cast<float>(1 / noise);
     co_await trainer.endEpoch(epoch, epochs, data.capped.spread * std::sqrt(noise), prepare);

@@ -43,6 +43,40 @@ void Posterior::storeMoments(int row, const DenseMatrix& covariance) {
   std::fill(out, moments_[row + 1], 0.0F);
 }
 
+void Posterior::readCovariance(int row, DenseMatrix& covariance) const {
+  const float* mean = means[row];
+  const float* moment = moments_[row];
+  for (int first = 0; first < means.width(); ++first) {
+    for (int second = first; second < means.width(); ++second)
+      covariance[first][second] = covariance[second][first] = *moment++ - mean[first] * mean[second];
+  }
+}
+
+Task Posterior::changeBasis(const DenseMatrix& basis) {
+  const int width = means.width();
+  co_await parallelFor(Ranges(means.rows(), width * width * (2 * width + 16)), [&](int begin, int end) {
+    DenseMatrix covariance(width, width);
+    Vector product(means.stride());
+    const auto multiply = [&](DenseMatrix& table, int row) {
+      std::fill(product.begin(), product.end(), 0.0F);
+      addRows(product.data(), basis, nullptr, table[row], width);
+      table.assign(row, product.data());
+    };
+    for (int row = begin; row < end; ++row) {
+      // Bᵀ C B is (C B)ᵀ B.
+      readCovariance(row, covariance);
+      for (int first = 0; first < width; ++first) multiply(covariance, first);
+      for (int first = 0; first < width; ++first) {
+        for (int second = 0; second < first; ++second)
+          std::swap(covariance[first][second], covariance[second][first]);
+      }
+      for (int first = 0; first < width; ++first) multiply(covariance, first);
+      multiply(means, row);
+      storeMoments(row, covariance);
+    }
+  });
+}
+
 // The row is fitted to rating − b with regressors z = (q, 1), where the other side's x is (q, b).
 double Posterior::solve(int row, const float* ratingSums, float noisePrecision, Workspace& workspace) {
   const int width = means.width();

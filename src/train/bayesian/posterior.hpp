@@ -20,6 +20,12 @@ class Posterior {
   // multiplied by their weights. `error` gets the expected weighted squared error, less Σ weight · rating².
   Task update(const Posterior& other, const CsrMatrix& ratings, float noisePrecision, double& error);
 
+  // Of a row that has ratings, into a square matrix as wide as `means`.
+  void readCovariance(int row, DenseMatrix& covariance) const;
+
+  // Multiplies every row by `basis`. The prior stays as it is.
+  Task changeBasis(const DenseMatrix& basis);
+
  private:
   // What is needed to solve a row, in scratch space that a range of rows shares.
   struct Workspace;

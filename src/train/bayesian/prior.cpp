@@ -7,6 +7,7 @@
 #include "data/grouping.hpp"
 #include "linalg/svd.hpp"
 #include "runtime/parallel.hpp"
+#include "train/bayesian/precision.hpp"
 
 namespace latentrec {
 namespace {
@@ -74,37 +75,55 @@ Task Prior::start(const CsrMatrix& touched, const std::vector<int>& columnCounts
   rotation_ = toDense(gram);
   co_await transform(features_, rotation_);
 
-  co_await transpose(attributes, holders_);
+  co_await transpose(attributes, attributes_.holders);
   means = DenseMatrix(rows, width);
   weights_ = DenseMatrix(last + 1, width);
-  attributeWeights_ = DenseMatrix(attributes.columns, width);
+  attributes_.weights = DenseMatrix(attributes.columns, width);
   intercepts_.assign(padded(width), 0);
   precisions.assign(width, 7);
   weightPrecisions_.assign(width, 100);
 }
 
-// One round of coordinate descent, which costs no more than the attributes' own length, however many kinds
+// A feature's value is one over the root of its row's count, as in SVD++.
+Task Prior::addTouched(const CsrMatrix& touched) {
+  constexpr float kStartPrecision = 1000;
+  CsrMatrix values;
+  values.columns = touched.columns;
+  values.starts = touched.starts;
+  values.indices = touched.indices;
+  co_await eachRow(touched, [&](int row) {
+    values.weights.resize(touched.starts[row + 1], 1 / std::sqrt(static_cast<float>(touched.count(row))));
+  });
+  co_await transpose(values, touched_.holders);
+  touched_.weights = DenseMatrix(touched.columns, means.width());
+  touchedPrecisions_.assign(means.width(), kStartPrecision);
+}
+
+// One round of coordinate descent, which costs no more than the features' own length, however many kinds
 // there are.
-void Prior::fitAttributes(DenseMatrix& residuals, std::vector<double>& misfits, std::vector<double>& sizes) {
+Task Prior::fit(SparseFeatures& features, const Vector& weightPrecisions, DenseMatrix& residuals,
+                std::vector<double>& misfits, WeightVisitor visit) {
   Vector changes(residuals.stride());
-  for (int attribute = 0; attribute < holders_.rows(); ++attribute) {
-    float* const weights = attributeWeights_[attribute];
+  co_await eachRow(features.holders, [&](int feature) {
+    const Row holders = features.holders[feature];
+    float* const weights = features.weights[feature];
     float energy = 0;
     std::fill(changes.begin(), changes.end(), 0.0F);
-    for (const int row : holders_[attribute].touched()) {
-      energy += precisionScales[row];
-      axpy(changes.data(), residuals[row], precisionScales[row], residuals.packets());
+    for (int at = 0; at < holders.size; ++at) {
+      const float scaled = precisionScales[holders.indices[at]] * holders.weight(at);
+      energy += scaled * holders.weight(at);
+      axpy(changes.data(), residuals[holders.indices[at]], scaled, residuals.packets());
     }
     for (int factor = 0; factor < residuals.width(); ++factor) {
-      const float variance = 1 / (precisions[factor] * energy + weightPrecisions_[factor]);
+      const float variance = 1 / (precisions[factor] * energy + weightPrecisions[factor]);
       const float weight = variance * precisions[factor] * (changes[factor] + energy * weights[factor]);
       changes[factor] = weight - std::exchange(weights[factor], weight);
       misfits[factor] += variance * energy;
-      sizes[factor] += weight * weight + variance;
+      visit(factor, weight, variance);
     }
-    for (const int row : holders_[attribute].touched())
-      axpy(residuals[row], changes.data(), -1, residuals.packets());
-  }
+    for (int at = 0; at < holders.size; ++at)
+      axpy(residuals[holders.indices[at]], changes.data(), -holders.weight(at), residuals.packets());
+  });
 }
 
 Task Prior::update(const DenseMatrix& posterior, const std::vector<double>& variances) {
@@ -143,7 +162,14 @@ Task Prior::update(const DenseMatrix& posterior, const std::vector<double>& vari
       addRows(residuals[row], corrections, nullptr, features_[row], features_.width());
     }
   });
-  fitAttributes(residuals, misfits, sizes);
+  co_await fit(
+      attributes_, weightPrecisions_, residuals, misfits,
+      [&](int factor, float weight, float variance) { sizes[factor] += weight * weight + variance; });
+  std::vector<PrecisionEstimate> estimates(touchedPrecisions_.begin(), touchedPrecisions_.end());
+  co_await fit(touched_, touchedPrecisions_, residuals, misfits,
+               [&](int factor, float weight, float variance) { estimates[factor].add(weight, variance); });
+  for (size_t factor = 0; factor < estimates.size(); ++factor)
+    touchedPrecisions_[factor] = estimates[factor].revised();
 
   co_await Pause{};
 
@@ -159,7 +185,25 @@ Task Prior::update(const DenseMatrix& posterior, const std::vector<double>& vari
     // The intercept's own uncertainty is one row's worth.
     precisions[factor] = static_cast<float>((rows + 1) / (misfits[factor] + 1 / precisions[factor] + 1));
     weightPrecisions_[factor] =
-        static_cast<float>((weights_.rows() + attributeWeights_.rows() + 1) / (sizes[factor] + 0.01));
+        static_cast<float>((weights_.rows() + attributes_.weights.rows() + 1) / (sizes[factor] + 0.01));
+  }
+}
+
+Task Prior::changeBasis(const DenseMatrix& basis) {
+  const int width = means.width();
+  for (DenseMatrix* table : {&means, &weights_, &attributes_.weights, &touched_.weights}) {
+    if (!table->empty()) co_await transform(*table, basis);
+  }
+  const Vector old = std::exchange(intercepts_, Vector(intercepts_.size()));
+  addRows(intercepts_.data(), basis, nullptr, old.data(), width);
+  for (Vector* own : {&weightPrecisions_, &touchedPrecisions_}) {
+    const Vector before = *own;
+    for (size_t factor = 0; factor < before.size(); ++factor) {
+      float variance = 0;
+      for (int from = 0; from < width; ++from)
+        variance += basis[from][factor] * basis[from][factor] / before[from];
+      (*own)[factor] = 1 / variance;
+    }
   }
 }
 
@@ -168,7 +212,7 @@ Task Prior::serve(RidgeRule& rule, DenseMatrix& implicitFactors, const Vector& s
   const int last = basis_.width();
   DenseMatrix weights = rotation_;
   co_await transform(weights, weights_);
-  rule.attributeWeights = attributeWeights_;
+  rule.attributeWeights = attributes_.weights;
   rule.centre = intercepts_;
   scaleColumns(rule.centre.data(), scales, width);
   for (DenseMatrix* table : {&weights, &rule.attributeWeights}) {
@@ -180,6 +224,10 @@ Task Prior::serve(RidgeRule& rule, DenseMatrix& implicitFactors, const Vector& s
   weights.resize(last);
   implicitFactors = basis_;
   co_await transform(implicitFactors, weights);
+  co_await eachRow(touched_.holders, [&](int column) {
+    for (int factor = 0; factor < width; ++factor)
+      implicitFactors[column][factor] += scales[factor] * touched_.weights[column][factor];
+  });
 }
 
 }  // namespace latentrec

@@ -23,16 +23,34 @@ class Prior {
   Task start(const CsrMatrix& touched, const std::vector<int>& columnCounts, DenseMatrix vectors,
              const CsrMatrix& attributes, int width, DenseMatrix& implicitFeatures);
 
+  // After `start`, with the same matrix: gives each column a vector of its own too, as a feature of the rows
+  // that touched it.
+  Task addTouched(const CsrMatrix& touched);
+
   // Fits the posterior means of the rows. `variances` is the sum of their variances, times precision scales,
   // per factor.
   Task update(const DenseMatrix& posterior, const std::vector<double>& variances);
+
+  // Multiplies the means, and all that they are made of, by `basis`. The caller sets the precisions.
+  Task changeBasis(const DenseMatrix& basis);
 
   // Writes the regression as a fold-in rule and the other side's implicit factors, with each column times its
   // `scales`.
   Task serve(RidgeRule& rule, DenseMatrix& implicitFactors, const Vector& scales) const;
 
  private:
-  void fitAttributes(DenseMatrix& residuals, std::vector<double>& misfits, std::vector<double>& sizes);
+  // Features that few rows have. By feature: the rows that hold it, with its values as their weights, and its
+  // regression weights.
+  struct SparseFeatures {
+    CsrMatrix holders;
+    DenseMatrix weights;
+  };
+
+  // Is given the posterior of each new regression weight.
+  using WeightVisitor = Callback<void(int factor, float mean, float variance)>;
+
+  Task fit(SparseFeatures& features, const Vector& weightPrecisions, DenseMatrix& residuals,
+           std::vector<double>& misfits, WeightVisitor visit);
 
   // Columns × features: a row's implicit features are the sum of these over what it touched, over √count.
   DenseMatrix basis_;
@@ -42,13 +60,14 @@ class Prior {
   DenseMatrix rotation_;
   Eigen::VectorXd energies_;
   float logSpread_ = 1;
-  // The rows that hold each attribute.
-  CsrMatrix holders_;
 
   Vector intercepts_;
   DenseMatrix weights_;
-  DenseMatrix attributeWeights_;
+  SparseFeatures attributes_;
+  // Of the weights of both of those.
   Vector weightPrecisions_;
+  SparseFeatures touched_;
+  Vector touchedPrecisions_;
 };
 
 }  // namespace latentrec
