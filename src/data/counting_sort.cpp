@@ -1,10 +1,20 @@
 #include "data/counting_sort.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "runtime/parallel.hpp"
 
 namespace latentrec {
+
+std::vector<uint32_t> sortedPlaces(std::span<const int> keys, int keyCount) {
+  std::vector<uint32_t> next(keyCount + 1);
+  for (const int key : keys) ++next[key + 1];
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  std::vector<uint32_t> places(keys.size());
+  for (size_t at = 0; at < keys.size(); ++at) places[at] = next[keys[at]]++;
+  return places;
+}
 
 // Each part is visited in order, a bounded range at a time.
 Task CountingSort::eachPart(Callback<void(size_t, size_t, size_t)> visit) const {

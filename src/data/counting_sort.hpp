@@ -8,6 +8,9 @@
 
 namespace latentrec {
 
+// The place of each key in the stable sorted order, found in one go. The keys are below `keyCount`.
+std::vector<uint32_t> sortedPlaces(std::span<const int> keys, int keyCount);
+
 // A stable counting sort, shared among the threads. There is only one stable order, so it does not matter how
 // many they are.
 class CountingSort {

@@ -67,6 +67,11 @@ Entries joinEvents(const Row& older, const Row& newer) {
   return joined;
 }
 
+bool hasRepeats(const Row& events) {
+  const auto items = events.touched();
+  return std::adjacent_find(items.begin(), items.end()) != items.end();
+}
+
 Entries mergeRepeats(const Row& events) {
   Entries merged;
   for (int at = 0; at < events.size;) merged.push(mergeRun(events, at));
@@ -74,12 +79,9 @@ Entries mergeRepeats(const Row& events) {
 }
 
 Task mergeRepeats(CsrMatrix& matrix, CsrMatrix* events) {
-  bool hasRepeats = false;
-  co_await eachRow(matrix, [&](int row) {
-    const auto items = matrix[row].touched();
-    hasRepeats = hasRepeats || std::adjacent_find(items.begin(), items.end()) != items.end();
-  });
-  if (!hasRepeats) co_return;
+  bool isRepeated = false;
+  co_await eachRow(matrix, [&](int row) { isRepeated = isRepeated || hasRepeats(matrix[row]); });
+  if (!isRepeated) co_return;
   if (events != nullptr) *events = matrix;
   std::vector<uint32_t> starts{0};
   co_await eachRow(matrix, [&](int row) {

@@ -19,6 +19,8 @@ Task inTimeOrder(const CsrMatrix& events, CsrMatrix& ordered);
 // The events of both rows, with an item's `newer` ones after its `older` ones.
 Entries joinEvents(const Row& older, const Row& newer);
 
+bool hasRepeats(const Row& events);
+
 // One entry for each item: its latest rating, or else its summed weight.
 Entries mergeRepeats(const Row& events);
 

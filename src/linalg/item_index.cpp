@@ -75,10 +75,9 @@ ItemIndex::ItemIndex(std::vector<int> items, int factors, Callback<float(int, fl
   }
   const int longest = keys.empty() ? 0 : *std::max_element(keys.begin(), keys.end());
   for (int& key : keys) key = std::min(longest - key, kNormClasses - 1);
-  CountingSort sorter;
-  sorter.count(keys, kNormClasses).finish();
-  sorter.sort(items_).finish();
-  sorter.sort(norms).finish();
+  const std::vector<uint32_t> places = sortedPlaces(keys, kNormClasses);
+  CountingSort::moveTo(places, std::vector(items_).data(), items_.data());
+  CountingSort::moveTo(places, Vector(norms).data(), norms.data());
 
   panels_.resize((items_.size() + kPanelItems - 1) / kPanelItems, {0, kLowest});
   biases_.assign(panels_.size() * kPanelItems, kLowest);

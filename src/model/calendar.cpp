@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "data/events.hpp"
+
 namespace latentrec {
 
 void Calendar::archive(Archive& archive, int items) {
@@ -27,13 +29,15 @@ Timeline::Timeline(const Calendar& calendar, int factors, const Row& history)
       isSpline_(calendar.drift == Calendar::Drift::spline),
       driftSize_(1 + (calendar.factorsDrift ? padded(factors) : 0)),
       daySize_(1 + (calendar.daily == Calendar::Daily::factors ? padded(factors) : 0)) {
-  for (int at = 0; at < history.size && calendar.isUsed(); ++at) {
-    if (history.isRated(at) && dayOf(history.time(at)) != kNoDay) days_.push_back(dayOf(history.time(at)));
+  if (!calendar.isUsed()) return;
+  const Entries ordered = inTimeOrder(history);
+  const Row row = ordered.view();
+  for (int at = 0; at < row.size; ++at) {
+    if (row.isRated(at) && dayOf(row.time(at)) != kNoDay) days_.push_back(dayOf(row.time(at)));
   }
   if (days_.empty()) return;
   const auto dated = static_cast<double>(days_.size());
   meanDay_ = std::accumulate(days_.begin(), days_.end(), 0.0) / dated;
-  std::ranges::sort(days_);
   firstDay_ = days_.front();
   lastDay_ = days_.back();
   if (calendar.drift != Calendar::Drift::none && lastDay_ > firstDay_) {

@@ -26,7 +26,13 @@ void archiveEvents(Archive& archive, Dataset& data) {
                             [&](int user) { return data.eventsOf(user); });
   if (!archive.isLoading()) return;
   auto repeats = std::make_shared<CsrMatrix>();
-  mergeRepeats(*matrix, repeats.get()).finish();
+  bool isRepeated = false;
+  for (int user = 0; user < data.users; ++user) isRepeated = isRepeated || hasRepeats((*matrix)[user]);
+  if (isRepeated) {
+    matrix.swap(repeats);
+    matrix->columns = data.items;
+    for (int user = 0; user < data.users; ++user) matrix->pushRow(mergeRepeats((*repeats)[user]).view());
+  }
   data.histories = RowStore(std::move(matrix));
   data.repeats = RowStore(std::move(repeats));
 }
