@@ -70,7 +70,7 @@ endif()
 
 file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
 if(LATENTREC_SERVE)
-  list(FILTER bindings EXCLUDE REGEX "/train\\.cpp$")
+  list(FILTER bindings EXCLUDE REGEX "/(change|train)\\.cpp$")
 endif()
 add_executable(engine ${bindings})
 target_link_libraries(engine PRIVATE core)

@@ -1,11 +1,7 @@
-// What the whole engine adds to serve.cpp: training, changing, saving, measuring, and serving in bulk.
+// What the whole engine adds to serve.cpp: training, measuring, and serving in bulk.
 
-#include "change/forget.hpp"
-#include "change/update.hpp"
 #include "eval/metrics.hpp"
 #include "fields.hpp"
-#include "model/file.hpp"
-#include "model/format1.hpp"
 #include "runtime/parallel.hpp"
 #include "serve/batches.hpp"
 #include "serve/similarity.hpp"
@@ -22,6 +18,7 @@ template <>
 constexpr auto kFields<TrainingData> =
     std::tuple_cat(kFields<Shape>, std::tuple{Field{"algorithm", &TrainingData::algorithm},
                                               Field{"itemAttributes", &TrainingData::itemAttributes},
+                                              Field{"itemAttributeKeys", &TrainingData::itemAttributeKeys},
                                               Field{"userIndices", &TrainingData::userIndices},
                                               Field{"itemIndices", &TrainingData::itemIndices},
                                               Field{"attributesByUser", &TrainingData::attributesByUser},
@@ -40,10 +37,6 @@ template <>
 constexpr auto kFields<ImportedFactors> =
     std::tuple{Field{"algorithm", &ImportedFactors::algorithm}, Field{"users", &ImportedFactors::users},
                Field{"items", &ImportedFactors::items}};
-
-template <>
-constexpr auto kFields<SaveOptions> =
-    std::tuple{Field{"withUsers", &SaveOptions::withUsers}, Field{"isQuantized", &SaveOptions::isQuantized}};
 
 template <>
 constexpr auto kFields<Entries> =
@@ -168,6 +161,8 @@ std::vector<Option> resolvedOptions(const Owner& owner) {
   return owner.options.resolved();
 }
 
+bool usedOnlyDefaults(const Trainer& trainer) { return trainer.options.areAllDefaults(); }
+
 Vector predictRows(const Model& model, Batch batch) {
   Vector ratings;
   predictMany(model, std::move(batch), ratings).finish();
@@ -207,6 +202,7 @@ EMSCRIPTEN_BINDINGS(train) {
   bind<startTraining>("startTraining(buffer, data, options, servesEachEpoch)");
   bind<progressOf>("progressOf(trainer)");
   bind<resolvedOptions<Trainer>>("trainedOptions(trainer)");
+  bind<usedOnlyDefaults>("usedOnlyDefaults(trainer)");
   bind<takeModel>("takeModel(trainer)");
 
   bind<startRecommending>("startRecommending(model, batch, time, options)");
@@ -227,11 +223,6 @@ EMSCRIPTEN_BINDINGS(train) {
   bind<userFactors>("userFactors(model, who)");
   bind<itemFactors>("itemFactors(model, item)");
   bind<singularValues>("singularValues(model)");
-
-  bind<update>("update(model, batch, users, items)");
-  bind<forget>("forget(model, user)");
-  bind<toArrays>("save(model, options)");
-  bind<migrateFormat1>("migrateFormat1(arrays, shape)");
 }
 
 }  // namespace latentrec::bindings

@@ -15,5 +15,6 @@ export type {
   ModelOptions,
   Search,
   TrainOptions,
+  UpdateOptions,
 } from './train/option-types.js';
 export type * from './types.js';

@@ -1,6 +1,7 @@
 import type { Algorithm } from './algorithms.js';
+import { forget, remove, removeItem } from './change/remove.js';
 import { save } from './change/save.js';
-import { forget, update } from './change/update.js';
+import { update } from './change/update.js';
 import { readData } from './data/read.js';
 import { invalid, isIterable, knownOptions } from './errors.js';
 import type { EngineModel } from './model/engine-model.js';
@@ -9,7 +10,9 @@ import { recommendingMany } from './serve/many.js';
 import { FILTERS, readRecommending, readSelection, RECOMMENDING } from './serve/options.js';
 import { batchOf } from './serve/queries.js';
 import { ServingModel } from './serve/serving-model.js';
-import type { ModelOptions } from './train/option-types.js';
+import type { ModelOptions, UpdateOptions } from './train/option-types.js';
+import { readSignal } from './train/options.js';
+import { retraining } from './train/retrain.js';
 import type {
   Data,
   Filters,
@@ -17,6 +20,7 @@ import type {
   Id,
   Recommendation,
   RecommendOptions,
+  RetrainOptions,
   SaveOptions,
   Who,
 } from './types.js';
@@ -51,6 +55,17 @@ export class Model<User extends Id = Id, Item extends Id = Id> extends ServingMo
   /** False for a model that only ranks, whose `predict` throws. */
   get predictsRatings(): boolean {
     return Model.live(this).predictsRatings;
+  }
+
+  /** The `scale` that it was given, or else the lowest and the highest rating in training. Undefined if there were none. */
+  get scale(): readonly [min: number, max: number] | undefined {
+    const model = Model.live(this);
+    // The engine holds 32-bit ratings, which have seven digits.
+    const found = Array.from(
+      model.call((module, handle) => module.scaleOf(handle)),
+      (end) => (Number.isInteger(end) ? end : Number(end.toPrecision(7))),
+    );
+    return model.labels.options.scale ?? (found.length > 0 ? [found[0], found[1]] : undefined);
   }
 
   /** Largest first, for `svd` and `auto`; empty for the others. */
@@ -118,12 +133,27 @@ export class Model<User extends Id = Id, Item extends Id = Id> extends ServingMo
     return model.call((module, handle) => module.itemFactors(handle, index));
   }
 
-  /** Folds in new users, new items and new ratings, without retraining. If it throws, nothing has changed. */
-  update(data: Data): void {
-    update(Model.live(this), finish(readData(data)));
+  /** Folds in new users, new items, new rows and descriptions, without retraining. If it throws, nothing has changed. */
+  update(data: Data, options?: UpdateOptions): void {
+    update(Model.live(this), finish(readData(data)), options);
   }
 
-  /** Removes a user's id, history, attributes and vector. Returns whether there was such a user. */
+  /** Takes back all of a stored user's rows for an item, for each `{ user, item }`. Pairs that it does not hold are skipped. */
+  remove(pairs: Data): void {
+    remove(Model.live(this), finish(readData(pairs)));
+  }
+
+  /** The item is no longer returned or saved, and leaves every history. Returns whether there was such an item. */
+  removeItem(item: GivenId): boolean {
+    return removeItem(Model.live(this), item);
+  }
+
+  /** A new model, trained with the same options on the rows and descriptions that this one now holds. */
+  async retrain(options?: RetrainOptions): Promise<Model<User, Item>> {
+    return new Model(await inSlices(retraining(Model.live(this), options), readSignal(options?.signal)));
+  }
+
+  /** Removes a user's id, history, attributes and vector, and what `update` learned from them. Returns whether there was such a user. */
   forget(user: GivenId): boolean {
     return forget(Model.live(this), user);
   }

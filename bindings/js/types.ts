@@ -101,10 +101,17 @@ export interface Explanation<Item extends Id = Id> {
 }
 
 export interface SaveOptions {
-  /** `true` keeps every user's id, history and vector. `false` leaves them out, for a file that is safe to publish. */
+  /** `true` keeps every user's id, history and vector. `false` leaves them out, for a file to publish. */
   users: boolean;
+  /** With `users: false`, what rests on fewer people than this is left out. 5 by default; 1 is for made-up or public data. */
+  minUsers?: number;
   /** `'float32'` (the default) is exact; `'int8'` is about a quarter of the size. */
   precision?: 'float32' | 'int8';
+}
+
+export interface RetrainOptions {
+  onProgress?: (progress: Progress) => void;
+  signal?: AbortSignal;
 }
 
 export interface Progress {

@@ -33,6 +33,11 @@ export function finish<Result>(work: Work<Result>): Result {
   }
 }
 
+let paused = 0;
+
+/** Whether any work is waiting for its next slice. */
+export const isAnyWorkPaused = () => paused > 0;
+
 /** Runs `work` in slices. An abort is thrown into it, so its `finally` blocks clean up. */
 export async function inSlices<Result>(work: Work<Result>, signal?: AbortSignal): Promise<Result> {
   for (;;) {
@@ -42,7 +47,9 @@ export async function inSlices<Result>(work: Work<Result>, signal?: AbortSignal)
       if (step.done) return step.value;
       if (steps >= SLICE_STEPS && now === start) break;
     }
+    paused++;
     await nextTask();
+    paused--;
   }
 }
 

@@ -18,6 +18,13 @@ bool Entries::hasEvenColumns() const {
   return fits(ratings) && fits(weights) && fits(times);
 }
 
+void Entries::dropAbsentColumns() {
+  const auto isAbsent = [](double value) { return std::isnan(value); };
+  if (std::ranges::all_of(ratings, isAbsent)) ratings.clear();
+  if (std::ranges::all_of(times, isAbsent)) times.clear();
+  if (std::ranges::all_of(weights, [](float weight) { return weight == 1; })) weights.clear();
+}
+
 void Entries::resizeLike(const Entries& like, size_t count) {
   indices.resize(count);
   if (!like.ratings.empty()) ratings.resize(count);

@@ -66,6 +66,9 @@ struct Entries {
     for (float& weight : weights) weight = std::isnan(weight) ? 1 : weight;
   }
 
+  // Empties each column that has no value. It does not allocate.
+  void dropAbsentColumns();
+
   // Sets the size, with the columns that `like` has.
   void resizeLike(const Entries& like, size_t count);
 

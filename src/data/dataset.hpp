@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "data/journal.hpp"
 #include "data/row_store.hpp"
 
 namespace latentrec {
@@ -23,18 +24,29 @@ struct Dataset : Shape {
   RowStore repeats;
   RowStore attributesByUser;
   RowStore attributesByItem;
-  // How many users have touched each item.
+  // By attribute, how many holders had rows in training.
+  std::vector<int> userAttributeHolders;
+  // By attribute, a hash of its name, by which `update` finds it.
+  std::vector<int> itemAttributeKeys;
+  // How many users had touched each item in training, plus those that the journal adds.
   std::vector<int> itemCounts;
-  // The items that training saw no interaction with, in order, and by item the users who have touched them
-  // since.
+  // The items that training saw no interaction with, in order.
   std::vector<int> coldItems;
-  RowStore coldItemUsers;
+  Journal journal;
+  // The journal's rows by item, held as events are. An entry's index is its user.
+  RowStore addedByItem;
 
   // All of a user's rows, as in data/events.hpp.
   Row eventsOf(int user) const { return repeats[user].size > 0 ? repeats[user] : histories[user]; }
 
   bool isCold(int item) const { return std::binary_search(coldItems.begin(), coldItems.end(), item); }
 };
+
+// Sets `addedByItem` from the journal.
+void indexJournal(Dataset& data);
+
+// Sets `userAttributeHolders` from the users who have rows now.
+void countAttributeHolders(Dataset& data);
 
 // Some users, and rows that belong to them. The users of `rows` and `attributes` are positions in `users`.
 struct Batch {

@@ -10,8 +10,7 @@ void RowStore::replace(int row, Entries entries, Transaction& transaction) {
   transaction.toggle([this, row, node] { replaced_.insert(std::exchange(*node, replaced_.extract(row))); });
 }
 
-void RowStore::erase(int row) {
-  replaced_[row] = {};
+void RowStore::overwriteBase(int row) {
   if (row >= base_->rows() || base_.use_count() > 1) return;
   for (uint32_t at = base_->starts[row]; at < base_->starts[row + 1]; ++at) base_->set(at, {0, 0, 0, 0});
 }

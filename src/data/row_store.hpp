@@ -22,8 +22,8 @@ class RowStore {
 
   void replace(int row, Entries entries, Transaction& transaction);
 
-  // Empties a row, and overwrites what it held.
-  void erase(int row);
+  // Overwrites what a row held before it was first replaced, unless another store still reads that.
+  void overwriteBase(int row);
 
  private:
   std::shared_ptr<CsrMatrix> base_;

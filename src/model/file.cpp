@@ -48,17 +48,38 @@ void archiveColdItems(Archive& archive, Dataset& data) {
   if (archive.isLoading()) data.coldItems = std::move(items);
 }
 
+void archiveJournal(Archive& archive, Dataset& data) {
+  const Archive::Group group(archive, "journal");
+  Journal& journal = data.journal;
+  archive.entries(journal);
+  const auto size = static_cast<int>(journal.size());
+  archive.integers("users", journal.users, size, data.users - 1);
+  archive.integers("marks", journal.marks, size, Journal::kAllMarks);
+#ifndef LATENTREC_SERVE
+  if (!archive.isLoading() || size == 0) return;
+  archive.require(journal.hasEvenColumns() && std::ranges::max(journal.indices) < data.items, "indices");
+  std::vector<int> counts = data.itemCounts;
+  for (int row = 0; row < size; ++row) {
+    if (journal.has(row, Journal::kIsNewPair) && !journal.has(row, Journal::kIsVoid))
+      archive.require(--counts[journal.indices[row]] >= 0, "marks");
+  }
+  journal.settled = size;
+  indexJournal(data);
+#endif
+}
+
 void archiveData(Archive& archive, Dataset& data) {
   archive.require(data.items > 0, "items");
   archive.integers("itemCounts", data.itemCounts, data.items);
-  archive.number("itemAttributes", data.itemAttributes);
-  archive.require(data.itemAttributes >= 0, "itemAttributes");
+  archive.integers("userAttributeHolders", data.userAttributeHolders, data.userAttributes);
+  archive.integers("itemAttributeKeys", data.itemAttributeKeys);
+  if (archive.isLoading()) data.itemAttributes = static_cast<int>(data.itemAttributeKeys.size());
   archiveStore(archive, "attributesByItem", data.attributesByItem, data.items, data.itemAttributes);
   archiveColdItems(archive, data);
   if (!archive.withUsers()) return;
   archiveEvents(archive, data);
   archiveStore(archive, "attributesByUser", data.attributesByUser, data.users, data.userAttributes);
-  archiveStore(archive, "coldItemUsers", data.coldItemUsers, data.items, data.users);
+  archiveJournal(archive, data);
 }
 
 void archiveRanker(Archive& archive, Model& model) {
@@ -77,6 +98,8 @@ void archiveRanker(Archive& archive, Model& model) {
 void archiveModel(Archive& archive, Model& model) {
   archiveData(archive, model.data);
   archive.number("meanRating", model.meanRating);
+  archive.floats("scale", model.scale);
+  archive.require(model.scale.empty() || model.scale.size() == 2, "scale");
   archive.floats("singularValues", model.singularValues);
   archiveRanker(archive, model);
   if (archive.isLoading() && archive.hasGroup("rater")) model.rater.emplace(Rater{});

@@ -13,6 +13,8 @@
 namespace latentrec {
 namespace {
 
+constexpr int kMostAttributes = 100'000;
+
 enum class Kind : uint8_t {
   ridge,
   confidence,
@@ -268,6 +270,46 @@ int readRows(Archive& archive, const char* name, RowStore& store, int rows) {
   return matrix->columns;
 }
 
+// Only the added rows of cold items were kept apart. They become one call.
+void readJournal(Archive& archive, Dataset& data) {
+  RowStore raters;
+  readRows(archive, "raters", raters, data.items);
+  Journal& journal = data.journal;
+  for (int item = 0; item < data.items; ++item) {
+    for (int at = 0; at < raters[item].size; ++at) {
+      Entry entry = raters[item][at];
+      journal.users.push_back(std::exchange(entry.index, item));
+      journal.push(entry);
+    }
+  }
+  journal.marks.assign(journal.size(), Journal::kIsNewPair);
+  if (journal.size() > 0) journal.marks.back() |= Journal::kEndsCall;
+}
+
+// Of a file without users, it is only known that each attribute had two holders.
+void countHolders(const Archive& archive, Dataset& data) {
+  for (int user = 0; user < data.users; ++user) {
+    const auto held = data.attributesByUser[user].touched();
+    archive.require(held.empty() || held.back() < data.userAttributes, "userAttributes");
+  }
+  countAttributeHolders(data);
+  if (data.users == 0) data.userAttributeHolders.assign(data.userAttributes, 2);
+}
+
+// That of the rater, or else of the ratings that the model holds.
+Vector scaleOf(const Model& model) {
+  constexpr float kUnbounded = 1e29F;
+  if (model.rater && model.rater->link.high < kUnbounded)
+    return {static_cast<float>(model.rater->link.low), static_cast<float>(model.rater->link.high)};
+  Vector scale{kAbsent, kAbsent};
+  for (int user = 0; user < model.data.users; ++user) {
+    const Row history = model.data.histories[user];
+    for (int at = 0; at < history.size; ++at)
+      scale = {std::fmin(scale[0], history.rating(at)), std::fmax(scale[1], history.rating(at))};
+  }
+  return std::isnan(scale[0]) ? Vector() : scale;
+}
+
 }  // namespace
 
 std::vector<Array> migrateFormat1(std::vector<Array> arrays, const Shape& shape) {
@@ -291,8 +333,14 @@ std::vector<Array> migrateFormat1(std::vector<Array> arrays, const Shape& shape)
   archive.integers("lateItems", data.coldItems, kAny, data.items - 1);
   readRows(archive, "histories", data.histories, data.users);
   readRows(archive, "userAttributes", data.attributesByUser, data.users);
-  readRows(archive, "raters", data.coldItemUsers, data.items);
+  readJournal(archive, data);
   requireAllRead(archive);
+  // The names of item attributes were not saved, so these keys match none.
+  archive.require(data.itemAttributes <= kMostAttributes, "itemAttributes");
+  for (int attribute = 0; attribute < data.itemAttributes; ++attribute)
+    data.itemAttributeKeys.push_back(attribute);
+  countHolders(archive, data);
+  model.scale = scaleOf(model);
   return toArrays(model, {});
 }
 

@@ -39,6 +39,8 @@ struct Model {
   std::optional<Rater> rater;
   // Of the training rows; far below any rating if they had none.
   double meanRating = -1e30;
+  // The lowest and the highest rating in training. Empty if there were none.
+  Vector scale;
   // Of the matrix that was decomposed, if one was. Nothing is computed from them.
   Vector singularValues;
 
@@ -51,6 +53,7 @@ struct Model {
   // The ranker's embeddings of every item but the cold ones, or null where those would not narrow a search.
   // It is built on first use, by one thread.
   const ItemIndex* index() const;
+  void dropIndex() { index_.reset(); }
 
  private:
   mutable std::optional<ItemIndex> index_;

@@ -8,6 +8,7 @@
 #include "data/dataset.hpp"
 #include "model/archive.hpp"
 #include "model/query.hpp"
+#include "model/subset.hpp"
 
 namespace latentrec {
 
@@ -35,14 +36,16 @@ class TermScorer {
   virtual Vector contributions(const Query& /*query*/, int /*item*/) { return {}; }
 };
 
-// What `update` has just added to a model's data.
+// What has just changed in a model's data. Rows may have been added or taken back.
 struct Change {
   const Dataset& data;
-  // The users who have new rows, and the cold items that have new users, in order.
+  // The users whose rows or attributes changed, in order.
   std::vector<int> users;
-  std::vector<int> coldItems;
-  // An item for each pair of user and item that is new.
-  std::vector<int> newPairItems;
+  // The items whose `data.addedByItem` or description changed, in order, and how much each one's count did.
+  std::vector<int> items;
+  std::vector<int> gains;
+  // Whether a term may throw for rows that it cannot fit.
+  bool mayRefuse = false;
 };
 
 // One part of a score. It holds every number that it needs, so that retuning training never changes the
@@ -80,9 +83,13 @@ class Term {
 
   // Makes room for new users and items, or gives it back, which must not allocate.
   virtual void resize(const Shape& shape) = 0;
-  // Learns from new rows. Every change goes through `transaction`.
+  // Follows the data. It must work an item out afresh, from what training left, the item's description, its
+  // added rows and their users' histories. Then rows that are taken back leave no trace, not even in the
+  // rounding. Every change goes through `transaction`.
   virtual void update(const Change& change, Transaction& transaction) = 0;
   virtual void forget(int /*user*/) {}
+  // Renumbers all that it holds, in a copy of the model that is to be published or compacted.
+  virtual void keep(const Subset& subset) = 0;
 };
 
 // `Derived::kName` is the term's name in a saved model.

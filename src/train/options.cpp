@@ -33,9 +33,11 @@ bool Options::is(const char* name, const char* choice) const {
 }
 
 float Options::resolve(const std::string& name, double byDefault, double unit) {
-  if (isGiven(name)) return static_cast<float>(find(name)->number);
-  defaults_.push_back({name, toThreeDigits(byDefault, unit != 0 ? unit : byDefault)});
-  return static_cast<float>(defaults_.back().number);
+  const double rounded = toThreeDigits(byDefault, unit != 0 ? unit : byDefault);
+  const double value = givenOr(name, rounded);
+  if (!isGiven(name)) defaults_.push_back({name, rounded});
+  areAllDefaults_ = areAllDefaults_ && value == rounded;
+  return static_cast<float>(value);
 }
 
 int Options::resolveInteger(const char* name, double byDefault) {

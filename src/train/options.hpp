@@ -42,11 +42,15 @@ class Options {
   // What was given and the defaults that were used: all that it takes to train the same model again.
   std::vector<Option> resolved() const;
 
+  // Whether each number that was given and resolved is just what its default would have been.
+  bool areAllDefaults() const { return areAllDefaults_; }
+
  private:
   const Option* find(const std::string& name) const;
 
   std::vector<Option> given_;
   std::vector<Option> defaults_;
+  bool areAllDefaults_ = true;
 };
 
 }  // namespace latentrec

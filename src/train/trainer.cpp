@@ -28,6 +28,20 @@ Task decode(std::vector<int>& codes, const std::vector<int>& indices) {
   });
 }
 
+// An attribute with one holder says nothing about any other, so it gets no weights. Those come last.
+Task keepShared(CsrMatrix& attributes) {
+  std::vector<int> holders;
+  co_await countColumns(attributes, holders);
+  while (!holders.empty() && holders.back() < 2) holders.pop_back();
+  if (std::ssize(holders) == attributes.columns) co_return;
+  CsrMatrix shared;
+  shared.columns = static_cast<int>(holders.size());
+  co_await eachRow(attributes, [&](int owner) {
+    shared.pushRow({countBelow(attributes[owner].touched(), shared.columns), attributes[owner].indices});
+  });
+  attributes = std::move(shared);
+}
+
 }  // namespace
 
 Trainer::Trainer(Rows rows, TrainingData data, Options options, bool servesEachEpoch)
@@ -49,14 +63,20 @@ Task Trainer::run(Rows rows, TrainingData data) {
   co_await groupByUser(std::move(data.attributesByItem), data.items, data.itemAttributes, *itemAttributes_);
   held.histories = RowStore(interactions_);
   held.repeats = RowStore(repeats_);
-  held.attributesByUser = RowStore(userAttributes_);
-  held.attributesByItem = RowStore(itemAttributes_);
+  held.attributesByUser = RowStore(std::make_shared<CsrMatrix>(*userAttributes_));
+  held.attributesByItem = RowStore(std::make_shared<CsrMatrix>(*itemAttributes_));
+  held.itemAttributeKeys = std::move(data.itemAttributeKeys);
+  held.itemAttributeKeys.resize(data.itemAttributes);
+  countAttributeHolders(held);
+  co_await keepShared(*userAttributes_);
+  co_await keepShared(*itemAttributes_);
   co_await countColumns(*interactions_, held.itemCounts);
   for (int item = 0; item < data.items; ++item) {
     if (held.itemCounts[item] == 0) held.coldItems.push_back(item);
   }
   co_await summarize(*interactions_, ratings);
   if (ratings.count > 0) model.meanRating = ratings.mean;
+  if (ratings.count > 0) model.scale = {ratings.low, ratings.high};
   if (ratings.count < interactions_->size()) {
     co_await keepEntries(
         *interactions_, [](float rating) { return !std::isnan(rating); }, rated_);

@@ -19,6 +19,7 @@ struct TrainingData : Shape {
   // Who holds which attribute: a row's user is the holder's index, and its item is the attribute's.
   Rows attributesByUser;
   Rows attributesByItem;
+  std::vector<int> itemAttributeKeys;
 };
 
 struct Progress {

@@ -32,7 +32,7 @@ describeEach(METHODS.filter(isPersonal), (options) => {
       assertBelow(metrics.rmse, allowance * baseline.rmse));
 
     test("predicts as well from a stored user's history", async () => {
-      const visitors = await load(model.save({ users: false }));
+      const visitors = await load(model.save({ users: false, minUsers: 1 }));
       // One update folds each history in once, where predict would do so for every row.
       visitors.update(training);
       const known = TESTING.filter(({ user }) => HISTORIES.has(user));

@@ -81,7 +81,7 @@ for (const [seed, options] of VARIANTS.entries()) {
           assertSound(model, [-10, 10]);
           const list = assertList(model, history, query);
           const [whole, shipped] = await Promise.all(
-            [true, false].map((users) => load(model.save({ users }))),
+            [true, false].map((users) => load(model.save({ users, minUsers: 1 }))),
           );
           assertSameModel(whole, model);
           assert.deepEqual(shipped.recommend(history, query), list);

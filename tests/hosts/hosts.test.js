@@ -196,7 +196,7 @@ test('Next.js, client and server', async (test) => {
 
 test('workerd, on three compatibility dates', async () => {
   const model = await single.train({ ann: { i1: 5, i3: 4 }, bob: { i2: 2, i4: 5 } });
-  writeFileSync(join(app, 'shipped.model'), model.save({ users: false }));
+  writeFileSync(join(app, 'shipped.model'), model.save({ users: false, minUsers: 1 }));
   // As Wrangler bundles a Worker.
   const settings = ['--conditions=workerd,worker,browser', '--loader:.wasm=copy', '--asset-names=[name]'];
   run(app, [tool('esbuild'), 'workerd.js', '--bundle', '--format=esm', ...settings, '--outdir=out/workerd']);

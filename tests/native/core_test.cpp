@@ -8,7 +8,8 @@
 #include <numeric>
 #include <stdexcept>
 
-#include "change/forget.hpp"
+#include "change/copies.hpp"
+#include "change/remove.hpp"
 #include "change/update.hpp"
 #include "eval/metrics.hpp"
 #include "model/file.hpp"
@@ -187,7 +188,7 @@ void expectFiniteAnswers(const Model& model) {
   for (const double answer : serve(model)) ASSERT_TRUE(std::isfinite(answer));
 }
 
-// Adds a user and two items, and forgets a user.
+// Adds a user and two items, and then takes back a pair, a user and an item.
 void change(Model& model) {
   const int users = model.data.users;
   const int items = model.data.items + 2;
@@ -195,8 +196,14 @@ void change(Model& model) {
   batch.users.back() = users;
   batch.rows.indices.front() = items - 1;
   batch.rows.indices.back() = items - 2;
-  update(model, batch, users + 1, items);
+  update(model, {{users + 1, items, model.data.userAttributes}, batch});
+  settle(model);
+  removePairs(model, {{{items - 1}}, {users}});
   forget(model, 0);
+  removeItem(model, items - 2);
+  std::vector<int> kept = upTo(items);
+  std::erase(kept, items - 2);
+  compact(model, upTo(users + 1), kept);
 }
 
 template <class Element>
@@ -328,7 +335,7 @@ TEST(Events, KeepRepeatsAndComeInTimeOrder) {
   while (!trainer.step()) {
   }
   Model model = trainer.takeModel();
-  update(model, {{0}, {{{1}, {}, {}, {25}}, {0}}}, 1, 4);
+  update(model, {{1, 4}, {{0}, {{{1}, {}, {}, {25}}, {0}}}});
   for (const Model& each : {model, reopen(model, {})}) {
     const Query query = storedQuery(each.data, 0, kAbsent);
     EXPECT_EQ(query.eventsInTimeOrder().indices, (std::vector{3, 1, 2, 2, 1, 2}));

@@ -16,7 +16,7 @@ export function queriesOf(model) {
     explain: () => [model.explain(user, item), model.explain(visitor, item)],
     userFactors: () => [model.userFactors(user), model.userFactors(visitor)],
     itemFactors: () => model.itemFactors(item),
-    save: () => [model.save({ users: true }), model.save({ users: false, precision: 'int8' })],
+    save: () => [model.save({ users: true }), model.save({ users: false, minUsers: 1, precision: 'int8' })],
     ...(rows.length > 0 && { evaluate: () => evaluate(model, rows) }),
     ...(model.predictsRatings && {
       predict: () => [model.predict(user, item), model.predict(visitor, 'an unknown item')],

@@ -147,7 +147,7 @@ for (const variant of VARIANTS) {
   model.update([{ user: 1, item: 'late', rating: 3 }]);
   samples.push([
     nameOf(variant),
-    [model.save({ users: true }), model.save({ users: false, precision: 'int8' })],
+    [model.save({ users: true }), model.save({ users: false, minUsers: 1, precision: 'int8' })],
   ]);
 }
 const donors = samples.flatMap(([, files]) => files.flatMap((file) => read(file).arrays));

@@ -31,6 +31,8 @@ function compareKeys(a: Id, b: Id): number {
 /** Gives each distinct id a dense index, and remembers the id as it was first given. */
 export class IdTable {
   readonly ids: Id[] = [];
+  /** The indices whose ids were removed. Each holds an empty string. */
+  readonly gaps: number[] = [];
   /** Index + 1 for small whole numbers, the usual kind of id, where an array is several times faster than a Map. */
   #direct = new Int32Array(0);
   readonly #directLimit: number;
@@ -49,12 +51,16 @@ export class IdTable {
     const table = new IdTable(field, ids.length);
     yield* inRanges(ids.length, (start, end) => {
       for (let index = start; index < end; index++) {
-        if (hasGaps && ids[index] === '') table.ids.push('');
+        if (hasGaps && ids[index] === '') table.gaps.push(table.ids.push('') - 1);
         else if (table.#addKnown(ids[index]) !== index)
           throw new TypeError(`The ${field} id ${JSON.stringify(ids[index])} is listed twice.`);
       }
     });
     return table;
+  }
+
+  get size(): number {
+    return this.ids.length - this.gaps.length;
   }
 
   /** A saved model may have numbers too large to be accepted as new ids. */
@@ -121,10 +127,11 @@ export class IdTable {
     if (key !== spelled(id)) this.#set(id, index);
   }
 
-  /** Drops the id at `index`. The other ids keep their indices, and the gap holds an empty string. */
+  /** Drops the id at `index`. The other ids keep their indices. */
   remove(index: number): void {
     this.#index(this.ids[index], -1);
     this.ids[index] = '';
+    this.gaps.push(index);
   }
 }
 

@@ -12,6 +12,8 @@ export interface Labels {
   attributes: IdTable;
   /** Those that it was trained with, of which only training knows the rest. */
   options: { readonly algorithm?: string; readonly scale?: readonly [min: number, max: number] };
+  /** Those before the data filled any in, for `retrain`. */
+  givenOptions?: object;
   /** False for a model that was saved without its users. */
   hasUsers: boolean;
 }
@@ -23,6 +25,8 @@ export class EngineModel<Bound extends ServingModule = Module> {
   readonly hasOnlyThumbs: boolean;
   /** Counts the changes to the model, so that work which pauses can tell when its indices are out of date. */
   revision = 0;
+  /** Takes in rows that `update` has left waiting. It runs before any other call. */
+  settle?: () => void;
   #handle?: ModelHandle;
   readonly #jobs = new Set<Job>();
 
@@ -47,8 +51,12 @@ export class EngineModel<Bound extends ServingModule = Module> {
     this.#handle = undefined;
   }
 
-  call<Result>(action: (module: Bound, handle: ModelHandle) => Result): Result {
-    const { handle } = this;
+  call<Result>(action: (module: Bound, handle: ModelHandle) => Result, settles = true): Result {
+    const { handle, settle } = this;
+    if (settle && settles) {
+      settle();
+      this.settle = undefined;
+    }
     return this.engine.call((module) => action(module, handle));
   }
 
@@ -69,7 +77,7 @@ export class EngineModel<Bound extends ServingModule = Module> {
   }
 
   /** Changes the model, once no job is left that reads it. */
-  change(action: (module: Bound, handle: ModelHandle) => void): void {
+  change<Result>(action: (module: Bound, handle: ModelHandle) => Result, settles = true): Result {
     for (const job of this.#jobs) {
       try {
         finish(this.engine.advance(job));
@@ -77,7 +85,16 @@ export class EngineModel<Bound extends ServingModule = Module> {
         // A job that has failed throws again for its owner.
       }
     }
-    this.call(action);
+    const result = this.call(action, settles);
+    this.revision++;
+    return result;
+  }
+
+  /** Becomes `other`, which must not be used again. */
+  adopt(other: EngineModel<Bound>): void {
+    this.dispose();
+    this.#handle = other.handle;
+    Object.assign(this.labels, other.labels);
     this.revision++;
   }
 

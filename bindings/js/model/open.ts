@@ -1,7 +1,7 @@
 import { IdTable } from '../data/ids.js';
 import type { Engine, ServingModule } from '../engine/engine.js';
 import type { NamedArray, Shape } from '../engine/types.js';
-import { invalid, oneOf } from '../errors.js';
+import { invalid, isRecord, oneOf } from '../errors.js';
 import type { Work } from '../work.js';
 import { EngineModel, type Labels } from './engine-model.js';
 import { damaged, unpack, VERSION } from './file.js';
@@ -22,6 +22,7 @@ function* readLabels(header: Record<string, unknown>, opener: Opener<never>): Wo
   try {
     return {
       options: opener.readOptions(header.options),
+      givenOptions: isRecord(header.givenOptions) ? header.givenOptions : undefined,
       hasUsers: oneOf('hasUsers', header.hasUsers, [true, false]),
       users: yield* IdTable.of('user', list('users'), true),
       items: yield* IdTable.of('item', list('items')),

@@ -14,7 +14,7 @@ function* indicesOf(ids: readonly Id[], find: (id: Id) => number): Work<Int32Arr
 }
 
 /** Replaces each -1 in `indices` by the next index from `count` up, and returns the ids that those stand for. */
-export function numberUnknown(indices: Int32Array, ids: readonly Id[], count: number): Id[] {
+function numberUnknown(indices: Int32Array, ids: readonly Id[], count: number): Id[] {
   const unknown: Id[] = [];
   for (let at = 0; at < indices.length; at++)
     if (indices[at] < 0) indices[at] = count + unknown.push(ids[at]) - 1;

@@ -27,7 +27,9 @@ export function* recommendingMany<Item extends Id>(
   );
   const lists: Recommendation<Item>[][] = [];
   for (let at = 0, pausedAt = 0; lists.length < count;) {
-    lists.push(listOf(found, model.labels.items.ids, at, (at += found.sizes[lists.length])));
+    const list = listOf<Item>(found, model.labels.items.ids, at, (at += found.sizes[lists.length]));
+    // An item may have been removed since the job started.
+    lists.push(model.labels.items.gaps.length > 0 ? list.filter(({ item }) => item !== '') : list);
     if (at - pausedAt < ROWS_PER_PAUSE) continue;
     pausedAt = at;
     yield;

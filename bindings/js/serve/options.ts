@@ -60,9 +60,13 @@ function askOfEach(
 }
 
 export function readSelection({ count = 10, exclude, only, filter }: Options, table: IdTable): Selection {
+  const { gaps } = table;
   const selection = {
     count: Math.min(integerIn('count', count, 0), table.ids.length),
-    exclude: exclude === undefined ? undefined : knownIndices('exclude', exclude, table),
+    exclude:
+      exclude === undefined && gaps.length === 0
+        ? undefined
+        : knownIndices('exclude', exclude ?? [], table).concat(gaps),
     only: only === undefined ? undefined : knownIndices('only', only, table),
   };
   if (filter === undefined) return selection;

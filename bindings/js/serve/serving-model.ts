@@ -48,7 +48,7 @@ export class ServingModel<Item extends Id = Id> {
   get items(): readonly Item[] {
     const { revision, labels } = ServingModel.live(this);
     if (this.#items?.revision !== revision)
-      this.#items = { revision, ids: Object.freeze(labels.items.ids.slice() as Item[]) };
+      this.#items = { revision, ids: Object.freeze(labels.items.ids.filter((id) => id !== '') as Item[]) };
     return this.#items.ids;
   }
 

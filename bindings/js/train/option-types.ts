@@ -1,6 +1,12 @@
 import type { Algorithm, algorithms } from '../algorithms.js';
 import type { Data, Progress } from '../types.js';
 
+/** Each replaces the descriptions of the ids that it names. The model's algorithm must have an option of that name. */
+export interface UpdateOptions {
+  userAttributes?: Attributes;
+  itemAttributes?: Attributes;
+}
+
 /** Facts about users or items, by id: `{ ann: ['f', 'age:25-34'] }`. */
 export type Attributes =
   Readonly<Record<string, readonly string[]>> | ReadonlyMap<string | number, readonly string[]>;

@@ -108,3 +108,22 @@ export function resolvedOptions({ algorithm, seed, scale }: Plan, list: Option[]
   const entries = Object.entries({ ...options, seed, scale: scale && Object.freeze(scale) });
   return Object.freeze(Object.fromEntries(entries.filter(([, value]) => value !== undefined)));
 }
+
+/**
+ * What the caller chose, so that `retrain` can leave the rest to the data. Passing the `options` of a model that
+ * had no numbers given chooses none either, and so gives the same file.
+ */
+export function optionsToRetrain(plan: Plan, used: ModelOptions, areAllDefaults: boolean): object {
+  const { algorithm, options, validation } = plan;
+  const given = resolvedOptions(plan, options);
+  const isCopy = areAllDefaults && JSON.stringify(given) === JSON.stringify(used);
+  const chosen = isCopy
+    ? options.filter(
+        ({ name, choice }) => choice !== '' || specOf(algorithm).options[name]?.default !== undefined,
+      )
+    : options;
+  return {
+    ...resolvedOptions(plan, chosen),
+    validation: typeof validation === 'number' ? validation : undefined,
+  };
+}

@@ -1,9 +1,8 @@
-import { readAttributeNames, readId } from '../data/fields.js';
+import { readDescriptions } from '../data/descriptions.js';
 import { IdTable, sortedOrder } from '../data/ids.js';
 import type { Interactions } from '../data/interactions.js';
 import { positionsWhere } from '../data/select.js';
 import type { Module } from '../engine/engine.js';
-import { invalid, isRecord, located, show } from '../errors.js';
 import type { Labels } from '../model/engine-model.js';
 import type { Id } from '../types.js';
 import { inRanges, type Work } from '../work.js';
@@ -26,55 +25,29 @@ function* sortIds(ids: ArrayLike<Id>): Work<[sorted: Id[], ranks: Int32Array]> {
   return [sorted, ranks];
 }
 
-/** Adds the holders to `ids`, and returns each attribute's holders. */
-function* readAttributes(
-  given: unknown,
-  ids: IdTable,
-  names: IdTable,
-  isNumeric: boolean,
-): Work<Set<number>[]> {
-  const option = `${ids.field}Attributes`;
-  if (!(given instanceof Map) && !isRecord(given))
-    throw invalid(option, given, "an object such as { id: ['a', 'b'] }");
-  const entries: [unknown, unknown][] = given instanceof Map ? [...given] : Object.entries(given);
-  const holders: Set<number>[] = [];
-  yield* inRanges(entries.length, (start, end) => {
-    for (const [key, list] of entries.slice(start, end)) {
-      try {
-        // An object's keys are strings even where its ids are numbers.
-        const holder = ids.add(
-          isNumeric && String(Number(key)) === key ? Number(key) : readId(ids.field, key),
-        );
-        for (const name of readAttributeNames(list)) (holders[names.add(name)] ??= new Set()).add(holder);
-      } catch (error) {
-        throw located(`${option}[${show(key)}]`, error);
-      }
-    }
-  });
-  return holders;
-}
-
 /** `listed` are the table's ids, which may have gaps. */
 function* prepareSide(field: 'user' | 'item', listed: readonly Id[], given: unknown) {
   const codes = yield* positionsWhere(listed.length, (code) => listed[code] !== '');
   const seen = codes.length === listed.length ? listed : listed.filter((id) => id !== '');
   const names = new IdTable('attribute');
+  const holders: Set<number>[] = [];
   let all: ArrayLike<Id> = seen;
-  let holders: Set<number>[] = [];
-  if (given !== undefined) {
+  const described = yield* readDescriptions(`${field}Attributes`, given, seen);
+  if (described.length > 0) {
     const ids = yield* IdTable.of(field, seen);
-    holders = yield* readAttributes(
-      given,
-      ids,
-      names,
-      seen.every((id) => typeof id === 'number'),
-    );
+    yield* inRanges(described.length, (start, end) => {
+      for (const [id, list] of described.slice(start, end)) {
+        const holder = ids.add(id);
+        for (const name of list) (holders[names.add(name)] ??= new Set()).add(holder);
+      }
+    });
     all = ids.ids;
   }
   const [sorted, ranks] = yield* sortIds(all);
-  // An attribute that one user alone has says nothing about anyone else, and would single them out in a published model.
-  const fewest = field === 'user' ? 2 : 1;
-  const [attributeNames] = yield* sortIds(names.ids.filter((_, index) => holders[index].size >= fewest));
+  // Those with one holder get no weights, so they go last.
+  const [inOrder] = yield* sortIds(names.ids);
+  const isShared = (name: Id) => holders[names.find(name)].size > 1;
+  const attributeNames = [...inOrder.filter(isShared), ...inOrder.filter((name) => !isShared(name))];
   const [user, item]: number[][] = [[], []];
   for (const [attribute, name] of attributeNames.entries()) {
     for (const holder of holders[names.find(name)]) {
@@ -102,6 +75,7 @@ export function* prepare(table: Interactions, plan: Plan): Work<Prepared> {
       items: items.ids.ids.length,
       userAttributes: users.attributeNames.length,
       itemAttributes: items.attributeNames.length,
+      itemAttributeKeys: items.attributeNames as number[],
       userIndices: users.indices,
       itemIndices: items.indices,
       attributesByUser: users.attributes,

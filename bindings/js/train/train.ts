@@ -6,7 +6,7 @@ import type { RowBuffer, Trainer } from '../engine/types.js';
 import { EngineModel } from '../model/engine-model.js';
 import type { Progress } from '../types.js';
 import type { Work } from '../work.js';
-import { resolvedOptions, specOf, type Plan } from './options.js';
+import { optionsToRetrain, resolvedOptions, specOf, type Plan } from './options.js';
 import { prepare } from './prepare.js';
 import { EarlyStopping, withValidation } from './validation.js';
 
@@ -83,6 +83,11 @@ export function* training(engine: Engine, data: unknown, plan: Plan): Work<Engin
       return new EngineModel(engine, (module) => module.takeModel(trainer), {
         ...started.ids,
         options,
+        givenOptions: optionsToRetrain(
+          plan,
+          options,
+          engine.call((module) => module.usedOnlyDefaults(trainer)),
+        ),
         hasUsers: true,
       });
     };

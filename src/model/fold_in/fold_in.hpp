@@ -21,11 +21,15 @@ inline Vector zeroRow(int factors) { return Vector(padded(factors + 1)); }
 
 struct RuleShape {
   int factors;
-  // How many distinct attributes the rule's own side has.
-  int attributes;
 
   int rowSize() const { return padded(factors + 1); }
 };
+
+// Those of `attributes` that have a row in `weights`. Training learns none for an attribute with one holder,
+// nor has one that `update` added any, and both kinds come after the others.
+inline Row learned(const Row& attributes, const DenseMatrix& weights) {
+  return {countBelow(attributes.touched(), weights.rows()), attributes.indices};
+}
 
 // All that folding in finds for one row. A rule leaves what it has no use for empty or zero.
 struct Folded {

@@ -61,7 +61,8 @@ void RidgeFoldIn::fit(const Row& row, const Row& attributes, int stored) {
   ratings_ = rated[0] + rated[1] + rated[2] + rated[3];
   if (row.size == 0 && rule_.hasColdStart) {
     solution = rule_.coldStartMean;
-    return addRows(solution.data(), rule_.coldStartWeights, attributes.indices, nullptr, attributes.size);
+    return addRows(solution.data(), rule_.coldStartWeights, attributes.indices, nullptr,
+                   learned(attributes, rule_.coldStartWeights).size);
   }
   findPrior(row, attributes);
   if (ratings_ > 0) return fitRatings(row, stored);
@@ -75,7 +76,8 @@ void RidgeFoldIn::findPrior(const Row& row, const Row& attributes) {
   const auto missing = static_cast<float>(std::max(rule_.leastCount - row.size, 0));
   axpby(ownPrior_.data(), implicitScale(row), rule_.meanImplicitFactors.data(), missing * implicitScale(row),
         other_.implicitFactors.packets());
-  addRows(ownPrior_.data(), rule_.attributeWeights, attributes.indices, nullptr, attributes.size);
+  addRows(ownPrior_.data(), rule_.attributeWeights, attributes.indices, nullptr,
+          learned(attributes, rule_.attributeWeights).size);
 
   sharedPrior_ = rule_.centre;
   const int count = std::max({std::min(row.size, rule_.mostCount), rule_.leastCount, 1});
@@ -208,13 +210,13 @@ void RidgeRule::archive(Archive& archive, const RuleShape& shape) {
   penalty.archive(archive, shape);
   archive.floats("centre", centre, size);
   archive.floats("slope", slope, size);
-  archive.matrix("attributeWeights", attributeWeights, shape.attributes, shape.factors + 1);
+  archive.matrix("attributeWeights", attributeWeights, Archive::kAnySize, shape.factors + 1);
   archive.number("leastCount", leastCount);
   archive.number("mostCount", mostCount);
   archive.floats("meanImplicitFactors", meanImplicitFactors, size);
   archive.number("hasColdStart", hasColdStart);
   archive.floats("coldStartMean", coldStartMean, size);
-  archive.matrix("coldStartWeights", coldStartWeights, shape.attributes, shape.factors + 1);
+  archive.matrix("coldStartWeights", coldStartWeights, Archive::kAnySize, shape.factors + 1);
   archive.number("highestRating", highestRating);
   archive.number("heavyWeight", heavyWeight);
   archive.require(heavyWeight > 0, "heavyWeight");

@@ -7,8 +7,8 @@ namespace latentrec {
 namespace {
 
 // solution += share × the mean of the attributes' rows.
-void addAttributeMean(Vector& solution, const DenseMatrix& rows, const Row& attributes, float share,
-                      int factors) {
+void addAttributeMean(Vector& solution, const DenseMatrix& rows, const Row& held, float share, int factors) {
+  const Row attributes = learned(held, rows);
   if (attributes.size == 0) return;
   Vector sum(solution.size());
   addRows(sum.data(), rows, attributes.indices, nullptr, attributes.size);
@@ -99,7 +99,7 @@ void SpectralUserRule::archive(Archive& archive, const RuleShape& shape) {
   archive.number("shortHistory", scaling.shortHistory);
   archive.floats("shrinkage", shrinkage, shape.rowSize());
   archive.floats("crowd", crowd, shape.rowSize());
-  archive.matrix("attributeOffsets", attributeOffsets, shape.attributes, shape.factors + 1);
+  archive.matrix("attributeOffsets", attributeOffsets, Archive::kAnySize, shape.factors + 1);
   archive.number("lenience", lenience);
 }
 
@@ -109,7 +109,7 @@ std::unique_ptr<FoldIn> SpectralUserRule::solver(const FactorTerm& term, const S
 
 void SpectralItemRule::archive(Archive& archive, const RuleShape& shape) {
   archive.floats("gain", gain, shape.rowSize());
-  archive.matrix("attributeCentres", attributeCentres, shape.attributes, shape.factors + 1);
+  archive.matrix("attributeCentres", attributeCentres, Archive::kAnySize, shape.factors + 1);
 }
 
 std::unique_ptr<FoldIn> SpectralItemRule::solver(const FactorTerm& term, const Side& own) const {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "linalg/similarity.hpp"
+#include "model/fold_in/keep.hpp"
 #include "model/fold_in/refit.hpp"
 #include "model/terms/catalog.hpp"
 #include "model/weights.hpp"
@@ -199,11 +200,11 @@ void FactorTerm::archive(Archive& archive, const Dataset& data) {
   archive.number("negligibleWeight", negligibleWeight);
   {
     const Archive::Group group(archive, "items");
-    items.archive(archive, data.items, {Archive::kAnySize, data.itemAttributes}, true);
+    items.archive(archive, data.items, {Archive::kAnySize}, true);
   }
   {
     const Archive::Group group(archive, "users");
-    users.archive(archive, data.users, {factors(), data.userAttributes}, archive.withUsers());
+    users.archive(archive, data.users, {factors()}, archive.withUsers());
   }
   archive.require(haveMatchingRules(users, items), "users");
   strength.archive(archive);
@@ -245,6 +246,8 @@ void FactorTerm::resize(const Shape& shape) {
 }
 
 void FactorTerm::update(const Change& change, Transaction& transaction) { refit(*this, change, transaction); }
+
+void FactorTerm::keep(const Subset& subset) { keepFactors(*this, subset); }
 
 void FactorTerm::forget(int user) {
   users.clear(user);

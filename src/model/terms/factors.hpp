@@ -65,6 +65,7 @@ class FactorTerm final : public TermOf<FactorTerm> {
   void resize(const Shape& shape) override;
   void update(const Change& change, Transaction& transaction) override;
   void forget(int user) override;
+  void keep(const Subset& subset) override;
 };
 
 }  // namespace latentrec

@@ -33,12 +33,11 @@ Vector PopularityTerm::itemSimilarities(int item, std::span<const int> candidate
 }
 
 void PopularityTerm::update(const Change& change, Transaction& transaction) {
-  const auto set = [&](int item, int count) {
+  for (size_t at = 0; at < change.items.size(); ++at) {
+    const int item = change.items[at];
     transaction.onRollback([this, item, old = counts[item]] { counts[item] = old; });
-    counts[item] = count;
-  };
-  for (const int item : change.newPairItems) set(item, change.data.itemCounts[item]);
-  for (const int item : change.coldItems) set(item, change.data.coldItemUsers[item].size);
+    counts[item] = std::max(counts[item] + change.gains[at], 0);
+  }
 }
 
 }  // namespace latentrec

@@ -17,6 +17,7 @@ class PopularityTerm final : public TermOf<PopularityTerm> {
   Vector itemSimilarities(int item, std::span<const int> candidates) const override;
   void resize(const Shape& shape) override { counts.resize(shape.items); }
   void update(const Change& change, Transaction& transaction) override;
+  void keep(const Subset& subset) override { subset.items.apply(counts); }
 };
 
 }  // namespace latentrec

@@ -152,7 +152,7 @@ Task resolve(Trainer& trainer, ImplicitAlsOptions& resolved, CsrMatrix& confiden
 
   // A poor rating still shows interest, but adds no confidence to that. A given alpha is meant per point of
   // rating.
-  const bool isPlain = options.isGiven("alpha") || ratings.count == 0;
+  const bool isPlain = (options.isGiven("alpha") && !options.isGiven("ratingFloor")) || ratings.count == 0;
   const double floor =
       isPlain ? plainFloor(trainer.scale()) : ratings.mean - kFloorDeviations * ratings.spread;
   Strength& strength = resolved.strength =

@@ -21,8 +21,12 @@ Penalties resolvePenalties(Options& options, const RatingStatistics& ratings, co
     return options.resolveRates(name, rates.users * factorScale, rates.items * factorScale,
                                 biases * ratings.typicalWeight);
   };
-  const double shrinks = options.areRatesGiven("regularization") ? 0 : 1;
-  if (std::isnan(biasShrinkage)) biasShrinkage = shrinks * defaults.shrinkage.biases;
+  // A given regularization is the whole penalty, unless shrinkage is given with it.
+  const bool isWhole = options.areRatesGiven("regularization");
+  const double shrinks =
+      isWhole && !(options.isGiven("shrinkage.users") && options.isGiven("shrinkage.items")) ? 0 : 1;
+  if (std::isnan(biasShrinkage))
+    biasShrinkage = isWhole && !options.isGiven("shrinkage.biases") ? 0 : defaults.shrinkage.biases;
   return {resolve("regularization", defaults.regularization, sparsity, defaults.regularization.biases),
           resolve("shrinkage", defaults.shrinkage, shrinks * size, biasShrinkage)};
 }

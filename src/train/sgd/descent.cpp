@@ -55,7 +55,9 @@ DescentOptions DescentOptions::resolve(Trainer& trainer, const Penalties& penalt
                stableRate(ratings, isBiased ? static_cast<float>(ratings.mean) : ratingOffset(ratings)));
   Rates rates = trainer.resolveLearningRate(forFactors, forFactors, kBiasRate / ratings.typicalWeight);
   if (!isBiased) rates.biases = 0;
-  return {epochs, rates, options.resolve("annealing", options.areRatesGiven("learningRate") ? 0 : 0.95),
+  return {epochs, rates,
+          options.resolve("annealing",
+                          options.areRatesGiven("learningRate") && !options.isGiven("annealing") ? 0 : 0.95),
           penalties};
 }
 

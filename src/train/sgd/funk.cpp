@@ -92,7 +92,9 @@ FunkOptions resolve(Trainer& trainer, bool isFunk) {
   if (!isFunk) return resolved;
   // A small table keeps most of Funk's blending, which leaves its pattern to the features.
   const double pseudoRatings =
-      kFunksPseudoRatings - (options.areRatesGiven("regularization") ? 0 : 22 * relativeSize(ratings));
+      kFunksPseudoRatings - (options.areRatesGiven("regularization") && !options.isGiven("shrinkage.biases")
+                                 ? 0
+                                 : 22 * relativeSize(ratings));
   resolved.penalties = resolvePenalties(options, ratings, {{0.025F, 0.025F, 0}, {6, 6, 0}}, pseudoRatings);
   return resolved;
 }

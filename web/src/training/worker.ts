@@ -82,7 +82,8 @@ const api = {
       try {
         const metrics = testing && (await evaluate(model, testing));
         signal.throwIfAborted();
-        const file = new Blob([model.save({ users })]);
+        // Only the public films are saved without their users.
+        const file = new Blob([model.save({ users, minUsers: 1 })]);
         return { file, options: model.options, milliseconds, curve, metrics };
       } finally {
         model.dispose();
