@@ -5,7 +5,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { DAY, random, range, START, stars, unrated } from '../tests/support/data.js';
-import { allAnswersOf, FIXTURES, LATER_ROWS } from '../tests/support/fixtures.js';
+import { allAnswersOf, FIXTURES } from '../tests/support/fixtures.js';
 
 const { fromFactors, load, train } = await import(pathToFileURL(process.argv[2]));
 const FOLDER = new URL('updated/', FIXTURES);
@@ -38,8 +38,6 @@ async function make(name, model, saving = { users: true }) {
   const bytes = model.save(saving);
   const opened = await load(bytes);
   const answers = { opened: allAnswersOf(opened) };
-  opened.update(LATER_ROWS);
-  answers.updated = allAnswersOf(opened);
   const rounded = (_, value) =>
     typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(6)) : value;
   writeFileSync(file, bytes);

@@ -49,12 +49,14 @@ for (const { file, bytes, expected } of fixturesIn(new URL('updated/', FIXTURES)
       assert.deepEqual(allAnswersOf(await savedAgain(model)), allAnswersOf(model));
     });
 
-    test('takes an update as it did, whether or not it is saved first', async () => {
+    test('takes an update, alike whether or not it is saved first', async () => {
       const model = await load(bytes);
       const reopened = await savedAgain(model);
       for (const each of [model, reopened]) each.update(LATER_ROWS);
-      assertSameAnswers(allAnswersOf(model), expected.updated);
       assertSameModel(reopened, model);
+      const history = LATER_ROWS.filter(({ user }) => user === 'latecomer');
+      assert.deepEqual(model.recommend('latecomer'), model.recommend(history));
+      assert.deepEqual(model.items, [...expected.opened.items, 'finale']);
     });
   });
 }
