@@ -98,8 +98,20 @@ const { outputFiles } = await build({
   plugins: [engines],
 });
 
+// The command is a program for Node, and imports the package by name as any other would.
+const command = await build({
+  entryPoints: { cli: join(root, 'bindings/cli/main.ts') },
+  outdir: dist,
+  bundle: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  packages: 'external',
+  write: false,
+});
+
 const files = new Map([
-  ...outputFiles.map(({ path, contents }) => [path, contents]),
+  ...[...outputFiles, ...command.outputFiles].map(({ path, contents }) => [path, contents]),
   ...declarations(['index.d.ts', 'threads.d.ts', 'csv/index.d.ts', 'serve.d.ts']),
   ...compiled.map((name) => [join(dist, name), readFileSync(built(name))]),
 ]);

@@ -57,6 +57,15 @@ for (const [origin, source] of Object.entries({ 'the tarball': () => tarball, 'a
   });
 }
 
+test('installed, the command trains a model', () => {
+  const folder = scratch();
+  install(folder, tarball);
+  const log = join(root, 'web/data/ratings.csv');
+  const command = ['npx', '--no-install', 'latentrec'];
+  run(folder, [...command, 'train', log, '--algorithm', 'popular', '--skip-check', '--out', 'm.bin']);
+  assert.match(run(folder, [...command, 'inspect', 'm.bin']), /^users +none$/m);
+});
+
 test('the tarball holds the build and its notices, and no data', () => {
   const others = names.filter((name) => !/^dist\/.*\.(js|d\.ts|wasm)$/.test(name));
   assert.deepEqual(others.sort(), ['LICENSE', 'NOTICE', 'README.md', 'package.json']);

@@ -1,6 +1,6 @@
 // Runs every code block of the README and docs/, and holds the manual's tables to the code.
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import {
   existsSync,
   mkdirSync,
@@ -77,6 +77,14 @@ function checkCommand(line) {
     .split(/\s+/);
   if (program === 'npm' && words[0] === 'install') {
     assert.ok(words.length === 1 || words[1].endsWith(`/${manifest.name}-${manifest.version}.tgz`), line);
+  } else if (program === 'npx') {
+    const help = execFileSync(process.execPath, [
+      join(root, manifest.bin[words[0]]),
+      words[1],
+      '--help',
+    ]).toString();
+    for (const flag of words.filter((word) => word.startsWith('--')))
+      assert.match(help, new RegExp(`^ +${flag}( |$)`, 'm'));
   } else if (program === 'npm') {
     assert.ok(words[0] === 'pack' || (words[0] === 'run' ? words[1] : words[0]) in manifest.scripts, line);
   } else {
