@@ -15,9 +15,9 @@ constexpr auto kFields<Descriptions> =
                Field{"values", &Descriptions::values}};
 
 template <>
-constexpr auto kFields<AllDescriptions> =
-    std::tuple{Field{"userAttributes", &AllDescriptions::userAttributes},
-               Field{"itemAttributes", &AllDescriptions::itemAttributes}};
+constexpr auto kFields<AllDescriptions> = std::tuple{
+    Field{"userAttributes", &AllDescriptions::userAttributes},
+    Field{"itemAttributes", &AllDescriptions::itemAttributes}, Field{"itemText", &AllDescriptions::itemText}};
 
 template <>
 constexpr auto kFields<Additions> =

@@ -12,7 +12,8 @@ namespace latentrec::bindings {
 template <>
 constexpr auto kFields<Explanation> =
     std::tuple{Field{"score", &Explanation::score}, Field{"items", &Explanation::items},
-               Field{"contributions", &Explanation::contributions}};
+               Field{"contributions", &Explanation::contributions}, Field{"signals", &Explanation::signals},
+               Field{"shares", &Explanation::shares}};
 
 namespace {
 

@@ -22,7 +22,8 @@ constexpr auto kFields<TrainingData> =
                                               Field{"userIndices", &TrainingData::userIndices},
                                               Field{"itemIndices", &TrainingData::itemIndices},
                                               Field{"attributesByUser", &TrainingData::attributesByUser},
-                                              Field{"attributesByItem", &TrainingData::attributesByItem}});
+                                              Field{"attributesByItem", &TrainingData::attributesByItem},
+                                              Field{"wordsByItem", &TrainingData::wordsByItem}});
 
 template <>
 constexpr auto kFields<Progress> =
@@ -173,18 +174,21 @@ Lists usersLike(const Model& model, const Batch& who, const Selection& selection
   return similarUsers(model, Queries(model.data, who, kAbsent)[0], selection);
 }
 
+// The factors that a model shows are those of its first term.
 Vector userFactors(const Model& model, const Batch& who) {
   const Queries queries(model.data, who, kAbsent);
   UserState state(model.ranker);
   state.prepare(queries[0]);
   Vector embedding;
   state.embed(embedding);
+  embedding.resize(model.ranker.terms[0]->embeddingWidth());
   return embedding;
 }
 
 Vector itemFactors(const Model& model, int item) {
-  Vector embedding(model.ranker.embeddingWidth());
-  model.ranker.embedItem(item, embedding.data());
+  const Term& term = *model.ranker.terms[0];
+  Vector embedding(term.embeddingWidth());
+  term.embedItem(item, embedding.data());
   return embedding;
 }
 

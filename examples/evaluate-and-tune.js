@@ -2,7 +2,9 @@
 import { evaluate, split, train, tune } from 'latentrec';
 import { ratings } from './movielens.js';
 
-const { training, testing } = split(ratings, { by: 'user' });
+// A model that has the times aims at the future, and rows held out at random are not that.
+const untimed = Array.from(ratings, ({ user, item, rating }) => ({ user, item, rating }));
+const { training, testing } = split(untimed, { by: 'user' });
 
 async function report(name, model) {
   const { ndcg, hitRate } = await evaluate(model, testing, { relevantFrom: 4 });

@@ -13,7 +13,8 @@ export type OptionSpec = OptionBase &
     /** One number for all of `parts`, or an object with a number for any of them. */
     | { kind: 'rates'; min: number; max: number; parts: readonly string[]; default?: number }
     | { kind: 'choice'; choices: readonly (string | boolean)[]; default: string | boolean }
-    | { kind: 'attributes'; default?: undefined }
+    /** Something about each user or item: a list of tags, or else a text. */
+    | { kind: 'attributes'; isText?: true; default?: undefined }
   );
 
 export interface AlgorithmSpec {
@@ -91,6 +92,11 @@ const itemAttributes = {
   kind: 'attributes',
   meaning: "Facts about items: { id: ['Comedy', '1990s'] }",
 } as const;
+const itemText = {
+  kind: 'attributes',
+  isText: true,
+  meaning: "Titles or descriptions, in any language: { id: 'Red enamel mug' }",
+} as const;
 const bayesianFactors = { ...factors, max: 128 } as const;
 const bins = {
   kind: 'integer',
@@ -103,7 +109,7 @@ const bins = {
 /** Every algorithm and its options. Types, validation, the demo's form and the contract tests derive from it. */
 export const algorithms = {
   auto: {
-    summary: 'Ranks with a shrunk truncated SVD and predicts ratings with bayesian-mf. Needs no tuning.',
+    summary: 'Ranks with a blend of signals, and predicts ratings with bayesian-mf. Needs no tuning.',
     predicts: 'with ratings',
     options: {
       factors: { ...factors, meaning: 'Length of the vectors that rank' },
@@ -111,6 +117,7 @@ export const algorithms = {
       epochs: { ...epochs, meaning: 'Sweeps of the model that predicts ratings' },
       userAttributes,
       itemAttributes,
+      itemText,
     },
   },
   'bayesian-mf': {

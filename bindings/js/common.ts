@@ -12,6 +12,7 @@ export type { ModelSource } from './model/source.js';
 export type {
   AlgorithmOptions,
   Attributes,
+  Texts,
   ModelOptions,
   Search,
   TrainOptions,

@@ -92,12 +92,25 @@ export interface Recommendation<Item extends Id = Id> {
   rating?: number;
 }
 
+/** A kind of reason to recommend an item. */
+export type Signal =
+  | 'popular'
+  | 'trending'
+  | 'well liked'
+  | 'bought before'
+  | 'chosen together'
+  | 'chosen next'
+  | 'similar taste'
+  | 'similar description';
+
 export interface Explanation<Item extends Id = Id> {
   score: number;
   /** The part of the score that no item in the history accounts for. */
   base: number;
   /** One entry per item in the history, largest contribution first. */
   because: { item: Item; contribution: number }[];
+  /** The whole score cut another way, largest contribution first. Only `auto` has signals; others give none. */
+  signals: { signal: Signal; contribution: number }[];
 }
 
 export interface SaveOptions {

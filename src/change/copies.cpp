@@ -67,6 +67,9 @@ void keepData(Dataset& data, const Subset& subset) {
   data.repeats = renumbered(data.repeats, subset.users, items);
   data.attributesByUser = renumbered(data.attributesByUser, subset.users, subset.userAttributes);
   data.attributesByItem = renumbered(data.attributesByItem, items, subset.itemAttributes);
+  const auto words = std::make_shared<CsrMatrix>();
+  for (const int item : items.kept) words->pushRow(data.wordsByItem[item]);
+  data.wordsByItem = RowStore(words);
   gather(data.userAttributeHolders, subset.userAttributes.kept);
   gather(data.itemAttributeKeys, subset.itemAttributes.kept);
   items.apply(data.itemCounts);

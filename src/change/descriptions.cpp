@@ -49,10 +49,12 @@ Descriptions rowsOf(const RowStore& store, int rows, Callback<bool(int)> keepsEm
 }  // namespace
 
 void describe(Edit& edit, AllDescriptions descriptions) {
-  auto& [ofUsers, ofItems] = descriptions;
+  auto& [ofUsers, ofItems, texts] = descriptions;
   numberItemAttributes(edit, ofItems.values);
   replaceRows(edit.data.attributesByUser, ofUsers, edit.transaction);
   replaceRows(edit.data.attributesByItem, ofItems, edit.transaction);
+  replaceRows(edit.data.wordsByItem, texts, edit.transaction);
+  for (const int item : texts.owners) edit.touchItem(item);
   for (const int user : ofUsers.owners) edit.touchUser(user);
   for (const int item : ofItems.owners) edit.touchItem(item);
 }
@@ -61,11 +63,14 @@ AllDescriptions descriptionsOf(const Model& model) {
   const Dataset& data = model.data;
   const auto isUntouched = [&](int item) { return data.isCold(item) && data.itemCounts[item] == 0; };
   AllDescriptions all{rowsOf(data.attributesByUser, data.users, [](int) { return false; }),
-                      rowsOf(data.attributesByItem, data.items, isUntouched)};
+                      rowsOf(data.attributesByItem, data.items, isUntouched),
+                      rowsOf(data.wordsByItem, data.items, [](int) { return false; })};
   for (int& value : all.itemAttributes.values) value = data.itemAttributeKeys[value];
   return all;
 }
 
-bool isDescribed(const Dataset& data, int item) { return data.attributesByItem[item].size > 0; }
+bool isDescribed(const Dataset& data, int item) {
+  return data.attributesByItem[item].size + data.wordsByItem[item].size > 0;
+}
 
 }  // namespace latentrec

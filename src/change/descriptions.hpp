@@ -18,6 +18,8 @@ struct AllDescriptions {
   Descriptions userAttributes;
   // As keys: see `Dataset::itemAttributeKeys`.
   Descriptions itemAttributes;
+  // As hashes of words.
+  Descriptions itemText;
 };
 
 // Replaces the descriptions of those named. The model must have room for the users' attributes.

@@ -16,6 +16,8 @@ struct Shape {
   int itemAttributes = 0;
 };
 
+constexpr int kWordHashes = 1 << 30;
+
 // The data that a model holds beside what it learned.
 struct Dataset : Shape {
   // By user, each item once: the matrix that the classic algorithms factor.
@@ -24,6 +26,8 @@ struct Dataset : Shape {
   RowStore repeats;
   RowStore attributesByUser;
   RowStore attributesByItem;
+  // The words of each item's text, as hashes below kWordHashes.
+  RowStore wordsByItem;
   // By attribute, how many holders had rows in training.
   std::vector<int> userAttributeHolders;
   // By attribute, a hash of its name, by which `update` finds it.

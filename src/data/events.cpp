@@ -97,4 +97,15 @@ Task mergeRepeats(CsrMatrix& matrix, CsrMatrix* events) {
   matrix.starts.swap(starts);
 }
 
+Entries standingEvents(const Row& events) {
+  Entries standing;
+  for (int at = 0; at < events.size;) {
+    int first = at;
+    const Entry merged = mergeRun(events, at);
+    if (!std::isnan(merged.rating)) standing.push(merged);
+    while (std::isnan(merged.rating) && first < at) standing.push(events[first++]);
+  }
+  return standing;
+}
+
 }  // namespace latentrec

@@ -27,4 +27,7 @@ Entries mergeRepeats(const Row& events);
 // The same for every row, in place. If any pair is repeated, `events` first gets a copy of the matrix.
 Task mergeRepeats(CsrMatrix& matrix, CsrMatrix* events);
 
+// The events, but for an item that was rated only its merged entry: the latest rating overrules the rest.
+Entries standingEvents(const Row& events);
+
 }  // namespace latentrec

@@ -10,6 +10,12 @@ namespace latentrec {
 
 using Vector = std::vector<float>;
 
+// Several times faster than `assign`, which the compiler leaves as a loop.
+inline void setZeros(Vector& vector, size_t size) {
+  vector.resize(size);
+  if (size > 0) std::memset(vector.data(), 0, size * sizeof(float));
+}
+
 // Starts storage on a cache line, so that a short row touches as few lines as it can.
 template <class Element>
 struct LineAllocator {

@@ -63,7 +63,11 @@ inline IntPacket pairProducts(IntPacket a, IntPacket b) {
 }  // namespace
 
 ItemIndex::ItemIndex(std::vector<int> items, int factors, Callback<float(int, float*)> embed)
-    : factors_(factors), pairs_((factors_ + 1) / 2), items_(std::move(items)) {
+    : factors_(factors),
+      pairs_((factors_ + 1) / 2),
+      // Rounding moves each vector by at most √factors / 2; the rest covers the floats.
+      tolerance_((std::sqrt(static_cast<float>(factors_)) + 2) / kNorm),
+      items_(std::move(items)) {
   Vector vector(factors_);
   // Longest first, to within a percent: a positive float's leading bits sort as it does.
   Vector norms(items_.size());
@@ -96,42 +100,63 @@ ItemIndex::ItemIndex(std::vector<int> items, int factors, Callback<float(int, fl
   }
 }
 
-void ItemIndex::search(const float* vector, Listener& listener, std::vector<int16_t>& query) const {
+float ItemIndex::quantizeQuery(const float* vector, std::vector<int16_t>& query) const {
   const float norm = normOf(vector, factors_);
   query.resize(2 * static_cast<size_t>(pairs_));
   quantize(vector, factors_, norm, query.data(), 2);
-  // Rounding moves each vector by at most √factors / 2; the rest covers the floats.
-  const float tolerance = (std::sqrt(static_cast<float>(factors_)) + 2) / kNorm;
+  return norm;
+}
 
+[[gnu::always_inline]] inline void ItemIndex::boundPanel(size_t panel, float reach,
+                                                         const std::vector<int16_t>& query,
+                                                         float* bounds) const {
+  const int16_t* values = values_.data() + 2 * panel * kPanelItems * pairs_;
+  IntPacket sums[kPanelPackets] = {};
+#pragma GCC unroll 1
+  for (const int16_t* pair = query.data(); pair != query.data() + query.size();
+       pair += 2, values += 2 * kPanelItems) {
+    int32_t both = 0;
+    std::memcpy(&both, pair, sizeof both);
+#pragma GCC unroll 8
+    for (int packet = 0; packet < kPanelPackets; ++packet) {
+      IntPacket items;
+      std::memcpy(&items, values + 2 * kPacketSize * packet, sizeof items);
+      sums[packet] += pairProducts(IntPacket{both, both, both, both}, items);
+    }
+  }
+#pragma GCC unroll 8
+  for (int packet = 0; packet < kPanelPackets; ++packet) {
+    const Packet products = __builtin_convertvector(sums[packet], Packet) * (reach / (kNorm * kNorm));
+    store(bounds, packet, products + reach * tolerance_ + load(&biases_[panel * kPanelItems], packet));
+  }
+}
+
+void ItemIndex::search(const float* vector, Listener& listener, std::vector<int16_t>& query) const {
+  const float norm = quantizeQuery(vector, query);
   float threshold = kLowest;
   for (size_t panel = 0; panel < panels_.size(); ++panel) {
     const float reach = norm * panels_[panel].norm;
-    if (reach * (1 + tolerance) + panels_[panel].bias < threshold) continue;
-    const int16_t* values = values_.data() + 2 * panel * kPanelItems * pairs_;
-    IntPacket sums[kPanelPackets] = {};
-#pragma GCC unroll 1
-    for (const int16_t* pair = query.data(); pair != query.data() + query.size();
-         pair += 2, values += 2 * kPanelItems) {
-      int32_t both = 0;
-      std::memcpy(&both, pair, sizeof both);
-      for (int packet = 0; packet < kPanelPackets; ++packet) {
-        IntPacket items;
-        std::memcpy(&items, values + 2 * kPacketSize * packet, sizeof items);
-        sums[packet] += pairProducts(IntPacket{both, both, both, both}, items);
-      }
-    }
+    if (reach * (1 + tolerance_) + panels_[panel].bias < threshold) continue;
     float bounds[kPanelItems];
+    boundPanel(panel, reach, query, bounds);
     IntPacket allBelow = ~IntPacket{};
-    for (int packet = 0; packet < kPanelPackets; ++packet) {
-      const Packet products = __builtin_convertvector(sums[packet], Packet) * (reach / (kNorm * kNorm));
-      const Packet bound = products + reach * tolerance + load(&biases_[panel * kPanelItems], packet);
-      allBelow &= bound < threshold;
-      store(bounds, packet, bound);
-    }
-    if ((allBelow[0] & allBelow[1] & allBelow[2] & allBelow[3]) != 0) continue;
+    for (int packet = 0; packet < kPanelPackets; ++packet) allBelow &= load(bounds, packet) < threshold;
+    if (!isAny(~allBelow)) continue;
     for (size_t at = panel * kPanelItems; at < std::min((panel + 1) * kPanelItems, items_.size()); ++at) {
       if (!(bounds[at % kPanelItems] < threshold)) threshold = listener.offer(items_[at]);
     }
+  }
+}
+
+void ItemIndex::addBounds(const float* vector, float* bounds, std::vector<int16_t>& query) const {
+  const float norm = quantizeQuery(vector, query);
+  for (size_t panel = 0; panel < panels_.size(); ++panel) {
+    float own[kPanelItems];
+    boundPanel(panel, norm * panels_[panel].norm, query, own);
+    const int* const items = items_.data() + panel * kPanelItems;
+    const size_t count = std::min<size_t>(kPanelItems, items_.size() - panel * kPanelItems);
+#pragma GCC unroll 4
+    for (size_t at = 0; at < count; ++at) bounds[items[at]] += own[at];
   }
 }
 

@@ -30,6 +30,9 @@ class ItemIndex {
   // -∞. `query` is scratch space: threads that allocated for each search would queue for the allocator.
   void search(const float* vector, Listener& listener, std::vector<int16_t>& query) const;
 
+  // Adds at least `vector · item vector + item bias`, and hardly more, to `bounds[item]` for each item.
+  void addBounds(const float* vector, float* bounds, std::vector<int16_t>& query) const;
+
  private:
   static constexpr int kPanelItems = kPanelPackets * kPacketSize;
 
@@ -38,8 +41,15 @@ class ItemIndex {
     float bias = 0;
   };
 
+  // Rounds `vector` into `query`, and returns its norm.
+  float quantizeQuery(const float* vector, std::vector<int16_t>& query) const;
+  // Writes a bound for each item of the panel. `reach` is the product of the query's norm and the panel's.
+  void boundPanel(size_t panel, float reach, const std::vector<int16_t>& query, float* bounds) const;
+
   int factors_;
   int pairs_;
+  // How far a product can be from its rounded one, as a share of the reach.
+  float tolerance_;
   std::vector<int> items_;
   // In the order of `items_`, and then -∞ to fill the last panel.
   Vector biases_;

@@ -23,6 +23,13 @@ Vector cosines(const float* query, const DenseMatrix& rows, std::span<const int>
   return result;
 }
 
+float normalize(float* vector, int packets, float length) {
+  const float square = dot(vector, vector, packets);
+  const float factor = square > 1e-30F ? length / std::sqrt(square) : 0;
+  axpby(vector, factor, vector, 0, packets);
+  return factor;
+}
+
 Vector closeness(float query, const Vector& values, std::span<const int> candidates) {
   float widest = 0;
   for (const float value : values) widest = std::max(widest, std::abs(value - query));

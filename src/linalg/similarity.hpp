@@ -15,4 +15,7 @@ Vector cosines(const float* query, const DenseMatrix& rows, std::span<const int>
 // 1 − |value − query| / the largest such distance among all of `values`.
 Vector closeness(float query, const Vector& values, std::span<const int> candidates);
 
+// Gives a padded vector this length, unless it is all but zero, and returns what it was multiplied by.
+float normalize(float* vector, int packets, float length = 1);
+
 }  // namespace latentrec

@@ -79,7 +79,8 @@ Task truncatedSvd(const Operator& matrix, int rank, int passes, Random& random, 
   // The basis lives on the shorter side, where keeping it orthonormal costs least.
   const bool spansRows = matrix.byRow.rows() < matrix.byColumn.rows();
   const int size = std::min(matrix.byRow.rows(), matrix.byColumn.rows());
-  DenseMatrix basis(size, std::min(padded(rank + std::max(8, rank / 4)), size));
+  const bool isWarm = !result.vectors.empty();
+  DenseMatrix basis(size, std::min(padded(rank + std::max(8, isWarm ? 0 : rank / 4)), size));
   const bool isComplete = basis.width() == size;
   const uint64_t seed = random.next();
   co_await parallelFor(Ranges(size, 16 * basis.width()), [&](int begin, int end) {
@@ -94,6 +95,12 @@ Task truncatedSvd(const Operator& matrix, int rank, int passes, Random& random, 
 
   DenseMatrix image;
   DenseMatrix next;
+  if (isWarm && !isComplete) {
+    if (spansRows) co_await matrix.apply(false, result.vectors, next);
+    const DenseMatrix& start = spansRows ? next : result.vectors;
+    for (int row = 0; row < size; ++row) std::copy_n(start[row], std::min(start.width(), rank), basis[row]);
+  }
+  result = TruncatedSvd();
   for (int pass = 1; pass <= passes && !isComplete; ++pass) {
     co_await matrix.apply(spansRows, basis, image);
     co_await matrix.apply(!spansRows, image, next);

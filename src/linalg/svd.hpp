@@ -34,6 +34,7 @@ struct TruncatedSvd {
 
 // Randomized subspace iteration (Halko, Martinsson and Tropp, 2011), shifted so that it converges sooner.
 // `afterPass(pass, energy)` is awaited after each pass but the last, with the squared norm captured so far.
+// If `result` holds the vectors of a matrix much like this one, the iteration starts from them.
 Task truncatedSvd(const Operator& matrix, int rank, int passes, Random& random, TruncatedSvd& result,
                   Callback<Task(int pass, double energy)> afterPass);
 

@@ -176,6 +176,32 @@ void Archive::integers(const char* name, std::vector<int>& values, int size, int
           name);
 }
 
+// Code c above zero stands for largest × 2^((c − 255) / kCodesPerDoubling), so a value moves by at most 2.2%.
+void Archive::magnitudes(const char* name, Vector& values, int size) {
+  constexpr float kCodesPerDoubling = 16;
+  const std::string codesName = std::string(name) + ".codes";
+  float largest = 0;
+  for (const float value : values) largest = options_.isQuantized ? std::max(largest, value) : 0;
+  number((codesName + ".largest").c_str(), largest);
+  if (largest == 0) {
+    floats(name, values, size);
+  } else {
+    std::vector<int> codes;
+    for (size_t at = 0; at < values.size() && !isLoading(); ++at) {
+      const float code = UINT8_MAX + std::rint(kCodesPerDoubling * std::log2(values[at] / largest));
+      codes.push_back(code > 0 ? static_cast<int>(code) : 0);
+    }
+    integers(codesName.c_str(), codes, size, UINT8_MAX);
+    if (!isLoading()) return;
+    float levels[UINT8_MAX + 1] = {};
+    for (int code = 1; code <= UINT8_MAX; ++code)
+      levels[code] = largest * std::pow(2.0F, static_cast<float>(code - UINT8_MAX) / kCodesPerDoubling);
+    values.resize(size);
+    for (int at = 0; at < size; ++at) values[at] = levels[codes[at]];
+  }
+  require(std::all_of(values.begin(), values.end(), [](float value) { return value >= 0; }), name);
+}
+
 void Archive::matrix(const char* name, DenseMatrix& matrix, int rows, int width) {
   anyMatrix(name, matrix, rows, width, false);
 }

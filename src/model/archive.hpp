@@ -84,6 +84,9 @@ class Archive {
   void floats(const char* name, Vector& values, int size = kAnySize);
   void integers(const char* name, std::vector<int>& values, int size = kAnySize, int most = 1 << 30);
 
+  // Values that are not negative, whose logarithms may be quantized.
+  void magnitudes(const char* name, Vector& values, int size);
+
   // The matrix must have that many rows, and either that width or none. A large one may be quantized.
   void matrix(const char* name, DenseMatrix& matrix, int rows, int width);
   void largeMatrix(const char* name, DenseMatrix& matrix, int rows, int width);

@@ -75,6 +75,7 @@ void archiveData(Archive& archive, Dataset& data) {
   archive.integers("itemAttributeKeys", data.itemAttributeKeys);
   if (archive.isLoading()) data.itemAttributes = static_cast<int>(data.itemAttributeKeys.size());
   archiveStore(archive, "attributesByItem", data.attributesByItem, data.items, data.itemAttributes);
+  archiveStore(archive, "wordsByItem", data.wordsByItem, data.items, kWordHashes);
   archiveColdItems(archive, data);
   if (!archive.withUsers()) return;
   archiveEvents(archive, data);

@@ -53,10 +53,18 @@ struct Model {
   // The ranker's embeddings of every item but the cold ones, or null where those would not narrow a search.
   // It is built on first use, by one thread.
   const ItemIndex* index() const;
-  void dropIndex() { index_.reset(); }
+  void dropIndex() {
+    index_.reset();
+    termIndexes_.clear();
+  }
+
+  // The same for each term of a blend on its own, where it has embeddings.
+  using TermIndexes = std::vector<std::optional<ItemIndex>>;
+  const TermIndexes& termIndexes() const;
 
  private:
   mutable std::optional<ItemIndex> index_;
+  mutable TermIndexes termIndexes_;
 };
 
 }  // namespace latentrec

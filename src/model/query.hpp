@@ -4,6 +4,8 @@
 
 namespace latentrec {
 
+struct Profile;
+
 // Whom a list or a rating is for, and when. Stored users and visitors both take this form, so serving is
 // written once.
 struct Query {
@@ -16,8 +18,8 @@ struct Query {
   Row attributes;
   // In milliseconds since 1970. Absent if the caller gave none.
   double time = kAbsent;
-
-  Entries eventsInTimeOrder() const { return inTimeOrder(events); }
+  // What the terms of a blend make of the history. UserState sets it.
+  const Profile* profile = nullptr;
 };
 
 }  // namespace latentrec

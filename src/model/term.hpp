@@ -12,6 +12,8 @@
 
 namespace latentrec {
 
+class ItemIndex;
+
 // One term's scores for one query at a time. It serves many queries in turn, on one thread.
 class TermScorer {
  public:
@@ -25,11 +27,8 @@ class TermScorer {
   virtual float score(int item) const = 0;
   virtual float scoreUnknownItem() { return 0; }
 
-  // The items that the bound below does not cover, in any order, repeats allowed.
-  virtual std::span<const int> touchedItems() const { return {}; }
-
   // Writes a vector as wide as the term's `embeddingWidth` and returns an offset. For every item that is
-  // neither touched nor cold, score(item) ≤ offset + vector · item's embedding + item's bias.
+  // not cold, score(item) ≤ offset + vector · item's embedding + item's bias.
   virtual float embedQuery(float* /*vector*/) const { return 0; }
 
   // How much each entry of the query's history adds to `score(item)`. Empty if none adds anything.
@@ -54,6 +53,9 @@ class Term {
  public:
   // Above zero.
   float weight = 1;
+  // In a blend: a column for each signal, and a row for each occasion and length, as in blend_rule.hpp. The
+  // term's scorer is then a SignalScorer. Elsewhere it has no columns.
+  DenseMatrix signalWeights;
 
   virtual ~Term() = default;
   virtual const char* name() const = 0;
@@ -64,12 +66,14 @@ class Term {
 
   virtual std::unique_ptr<TermScorer> scorer() const = 0;
   virtual bool dependsOnTime() const { return false; }
+  // What `explain` calls each of the signals that the term gives in a blend. Several may share a name.
+  virtual std::span<const char* const> signalNames() const { return {}; }
 
   // The item's side of the bound in `TermScorer::embedQuery`: writes its embedding, and returns its bias.
   // Unless the item is cold, `update` must not change either.
   virtual int embeddingWidth() const { return 0; }
   virtual float embedItem(int /*item*/, float* /*vector*/) const { return 0; }
-  // False for a term that has no such bound, so that a list has to score every item.
+  // False for a term that has no such bound, so that outside a blend a list has to score every item.
   virtual bool hasBound() const { return true; }
 
   // How like the first argument each of `candidates` is, from -1 to 1. Empty if the term cannot tell.

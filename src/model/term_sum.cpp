@@ -19,11 +19,13 @@ std::unique_ptr<Term> findTerm(Archive& archive) {
 
 }  // namespace
 
-TermSum::TermSum(const TermSum& other) {
+TermSum::TermSum(const TermSum& other) : blend(other.blend) {
   for (const auto& term : other.terms) terms.push_back(term->clone());
 }
 
 void TermSum::archive(Archive& archive, const Dataset& data) {
+  if (archive.isLoading() && archive.hasGroup("blend")) blend.emplace();
+  if (blend) blend->archive(archive);
   for (size_t position = 0;; ++position) {
     const Archive::Group numbered(archive, std::to_string(position));
     if (auto found = archive.isLoading() ? findTerm(archive) : nullptr) terms.push_back(std::move(found));
@@ -32,6 +34,12 @@ void TermSum::archive(Archive& archive, const Dataset& data) {
     const Archive::Group named(archive, term.name());
     archive.number("weight", term.weight);
     archive.require(term.weight > 0, "weight");
+    const auto signals = static_cast<int>(term.signalNames().size());
+    archive.matrix("signalWeights", term.signalWeights, kWeightRows, blend ? signals : 0);
+    // A term that has signals and no bound has no score of its own.
+    archive.require(
+        blend ? term.signalWeights.width() > 0 && term.weight == 1 : signals == 0 || term.hasBound(),
+        "signalWeights");
     term.archive(archive, data);
   }
 }
@@ -41,7 +49,7 @@ bool TermSum::dependsOnTime() const {
 }
 
 bool TermSum::hasBound() const {
-  return std::all_of(terms.begin(), terms.end(), [](const auto& term) { return term->hasBound(); });
+  return !blend && std::all_of(terms.begin(), terms.end(), [](const auto& term) { return term->hasBound(); });
 }
 
 int TermSum::embeddingWidth() const {

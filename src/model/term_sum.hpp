@@ -1,8 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
+#include "model/blend_rule.hpp"
 #include "model/term.hpp"
 
 namespace latentrec {
@@ -11,6 +13,8 @@ namespace latentrec {
 class TermSum {
  public:
   std::vector<std::unique_ptr<Term>> terms;
+  // With this, the sum is a blend, and each of its terms has `signalWeights`.
+  std::optional<BlendRule> blend;
 
   TermSum() = default;
   TermSum(const TermSum& other);

@@ -26,7 +26,7 @@ Task recommendMany(const Model& model, int count, QuerySource queryAt, const Lis
                    Lists& lists) {
   const SearchPlan plan(model, options);
   const double width = model.ranker.embeddingWidth();
-  const double costPerItem = plan.index != nullptr ? width / 2 + 1 : width + 32;
+  const double costPerItem = plan.candidates.empty() ? width / 2 + 1 : width + 32;
   const Ranges ranges(count, costPerItem * model.data.items + 1000.0 * options.count);
   std::vector<Lists> parts(ranges.size());
   co_await parallelFor(ranges.size(), [&](int range) {

@@ -20,7 +20,8 @@ SearchPlan::SearchPlan(const Model& model, const ListOptions& options)
   }
   const bool isNarrow = options.only && std::ssize(*options.only) < model.data.items / 4;
   if (!isNarrow) index = model.index();
-  if (index == nullptr) candidates = options.candidates(model.data.items);
+  if (!isNarrow && model.ranker.blend) termIndexes = &model.termIndexes();
+  if (index == nullptr && termIndexes == nullptr) candidates = options.candidates(model.data.items);
 }
 
 Recommender::Recommender(const Model& model, const ListOptions& options, const SearchPlan& plan)
@@ -42,7 +43,14 @@ std::vector<Scored> Recommender::best(const Query& query, int size, int mostCoun
   done_.clear();
   if (!options_.includeSeen) done_.assign(seen.begin(), seen.end());
   for (const int item : done_) blocked_[item] |= kDone;
-  if (plan_.index != nullptr) search();
+  if (plan_.index != nullptr || plan_.termIndexes != nullptr) {
+    for (const int item : plan_.lifted) {
+      consider(item);
+      blocked_[item] |= kDone;
+      done_.push_back(item);
+    }
+    plan_.index != nullptr ? search() : searchBlend();
+  }
   for (const int item : options_.onlySeen ? seen : std::span(plan_.candidates)) consider(item);
   for (const int item : done_) blocked_[item] &= ~kDone;
   return top_.take();
@@ -50,17 +58,23 @@ std::vector<Scored> Recommender::best(const Query& query, int size, int mostCoun
 
 // Novelty, and a boost under 1, only ever lower a score, so the index's bounds hold under them.
 void Recommender::search() {
-  const auto considerOnce = [&](int item) {
-    if (blocked_[item] != 0) return;
-    consider(item);
-    blocked_[item] |= kDone;
-    done_.push_back(item);
-  };
-  for (const int item : plan_.lifted) considerOnce(item);
-  ranking_.eachTouchedItem(considerOnce);
   offset_ = ranking_.embed(embedding_);
   plan_.index->search(embedding_.data(), *this, scratch_);
   for (const int item : model_.data.coldItems) consider(item);
+}
+
+void Recommender::searchBlend() {
+  // A bound adds up the parts of a score in another order, and this covers the difference in rounding.
+  constexpr float kMargin = 1e-3F;
+  ranking_.findBounds(*plan_.termIndexes, model_.data, bounds_);
+  const int items = model_.data.items;
+  for (int first = 0; first < items; first += kPacketSize) {
+    const IntPacket isBelow = load(&bounds_[first]) + kMargin < top_.threshold();
+    if (!isAny(~isBelow)) continue;
+    for (int item = first; item < std::min(first + kPacketSize, items); ++item) {
+      if (isBelow[item - first] == 0) consider(item);
+    }
+  }
 }
 
 void Recommender::consider(int item) {

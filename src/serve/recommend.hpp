@@ -18,8 +18,9 @@ struct ListOptions : Arrangement {
 // What every list of one call has in common. It must be made before any thread shares it.
 struct SearchPlan {
   std::vector<uint8_t> blocked;
-  // Null when every one of `candidates` is scored.
+  // One of these three says which items to score. The second is for a blend.
   const ItemIndex* index = nullptr;
+  const Model::TermIndexes* termIndexes = nullptr;
   std::vector<int> candidates;
   // The items whose boost lifts them above the bound of the index.
   std::vector<int> lifted;
@@ -28,8 +29,8 @@ struct SearchPlan {
   SearchPlan(const Model& model, const ListOptions& options);
 };
 
-// Makes exact lists of the best items, for many queries in turn, on one thread. It scores in full the items
-// that a term touches and the cold ones, and of the rest only those that the index cannot rule out.
+// Makes exact lists of the best items, for many queries in turn, on one thread. It scores in full only the
+// items that a bound cannot rule out.
 class Recommender final : private ItemIndex::Listener {
  public:
   Recommender(const Model& model, const ListOptions& options, const SearchPlan& plan);
@@ -39,6 +40,7 @@ class Recommender final : private ItemIndex::Listener {
  private:
   std::vector<Scored> best(const Query& query, int size, int mostCount);
   void search();
+  void searchBlend();
   void consider(int item);
   float offer(int item) override;
   void addRatings(const Query& query, const std::vector<Scored>& list, Lists& lists);
@@ -55,6 +57,7 @@ class Recommender final : private ItemIndex::Listener {
   TopK top_{0};
   int mostCount_ = 0;
   Vector embedding_;
+  Vector bounds_;
   float offset_ = 0;
   std::vector<int16_t> scratch_;
 };

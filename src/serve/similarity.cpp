@@ -2,6 +2,11 @@
 
 #include <algorithm>
 
+#include "linalg/similarity.hpp"
+#include "model/terms/factors.hpp"
+#include "serve/queries.hpp"
+#include "serve/user_state.hpp"
+
 namespace latentrec {
 namespace {
 
@@ -15,6 +20,27 @@ Vector meanSimilarities(const Model& model, size_t count, Callback<Vector(const 
   }
   for (size_t at = 0; at < count && weights > 0; ++at) sums[at] /= weights;
   return sums;
+}
+
+// The cosine of each user's embedding with the query's, for a blend that keeps no vectors of users.
+Vector embeddingSimilarities(const Model& model, const Query& query, std::span<const int> users) {
+  UserState state(model.ranker);
+  const int packets = packetsFor(model.ranker.embeddingWidth());
+  const auto embed = [&](const Query& whose, Vector& direction) {
+    direction.resize(static_cast<size_t>(packets) * kPacketSize);
+    state.prepare(whose);
+    state.embed(direction);
+    normalize(direction.data(), packets);
+  };
+  Vector own;
+  Vector other;
+  embed(query, own);
+  Vector result;
+  for (const int user : users) {
+    embed(storedQuery(model.data, user, kAbsent), other);
+    result.push_back(std::clamp(dot(own.data(), other.data(), packets), -1.0F, 1.0F));
+  }
+  return result;
 }
 
 }  // namespace
@@ -37,8 +63,12 @@ Lists similarUsers(const Model& model, const Query& query, const Selection& sele
     return user == query.user ||
            (std::ranges::none_of(model.ranker.terms, hasUser) && model.data.histories[user].size == 0);
   });
-  const Vector scores = meanSimilarities(
-      model, candidates.size(), [&](const Term& term) { return term.userSimilarities(query, candidates); });
+  const bool hasUserVectors =
+      !model.ranker.blend || model.ranker.terms[0]->name() == std::string_view(FactorTerm::kName);
+  const Vector scores = !hasUserVectors ? embeddingSimilarities(model, query, candidates)
+                                        : meanSimilarities(model, candidates.size(), [&](const Term& term) {
+                                            return term.userSimilarities(query, candidates);
+                                          });
   TopK top(selection.count);
   for (size_t at = 0; at < candidates.size(); ++at) top.offer(candidates[at], scores[at]);
   Lists lists;

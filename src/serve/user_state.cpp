@@ -2,12 +2,16 @@
 
 namespace latentrec {
 
-UserState::UserState(const TermSum& sum) {
+UserState::UserState(const TermSum& sum) : blend_(sum.blend ? &*sum.blend : nullptr) {
+  if (blend_ != nullptr) profile_ = std::make_unique<Profile>();
   for (const auto& term : sum.terms) parts_.push_back({term.get(), term->scorer()});
 }
 
 void UserState::prepare(const Query& query) {
-  for (const Part& part : parts_) part.scorer->prepare(query);
+  Query read = query;
+  if (blend_ != nullptr) profile_->read(*blend_, query);
+  read.profile = profile_.get();
+  for (const Part& part : parts_) part.scorer->prepare(read);
 }
 
 void UserState::moveTo(double time) {
@@ -20,9 +24,13 @@ float UserState::scoreUnknownItem() {
   return sum;
 }
 
-void UserState::eachTouchedItem(Callback<void(int)> visit) const {
-  for (const Part& part : parts_) {
-    for (const int item : part.scorer->touchedItems()) visit(item);
+void UserState::findBounds(const Model::TermIndexes& indexes, const Dataset& data, Vector& bounds) {
+  setZeros(bounds, padded(data.items));
+  for (size_t term = 0; term < parts_.size(); ++term) {
+    auto& scorer = static_cast<SignalScorer&>(*parts_[term].scorer);
+    scorer.addBounds(indexes[term] ? &*indexes[term] : nullptr, bounds);
+    if (!indexes[term]) continue;
+    for (const int item : data.coldItems) bounds[item] += scorer.score(item);
   }
 }
 

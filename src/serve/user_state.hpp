@@ -3,7 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "model/term_sum.hpp"
+#include "model/model.hpp"
+#include "model/signal_scorer.hpp"
 
 namespace latentrec {
 
@@ -23,14 +24,21 @@ class UserState {
   }
   float scoreUnknownItem();
 
-  // Calls `visit` at least once with each item that the bound does not cover.
-  void eachTouchedItem(Callback<void(int item)> visit) const;
-
   // Sets `vector` to go with `TermSum::embedItem`, and returns the offset.
   float embed(Vector& vector) const;
 
   // One for each entry of the query's history.
   Vector contributions(const Query& query, int item);
+
+  // The rest is for a blend.
+
+  const Profile& profile() const { return *profile_; }
+  const SignalScorer& signalScorer(size_t term) const {
+    return static_cast<SignalScorer&>(*parts_[term].scorer);
+  }
+
+  // Sets `bounds` to at least each item's score, less rounding, and hardly more, followed by padding.
+  void findBounds(const Model::TermIndexes& indexes, const Dataset& data, Vector& bounds);
 
  private:
   struct Part {
@@ -38,6 +46,9 @@ class UserState {
     std::unique_ptr<TermScorer> scorer;
   };
 
+  const BlendRule* blend_;
+  // The scorers point to it, so it must stay in place when this moves.
+  std::unique_ptr<Profile> profile_;
   std::vector<Part> parts_;
 };
 

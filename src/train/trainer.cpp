@@ -1,6 +1,7 @@
 #include "train/trainer.hpp"
 
 #include <cmath>
+#include <numeric>
 #include <stdexcept>
 
 #include "data/grouping.hpp"
@@ -42,6 +43,16 @@ Task keepShared(CsrMatrix& attributes) {
   attributes = std::move(shared);
 }
 
+std::shared_ptr<CsrMatrix> wordsOf(Rows rows, int items) {
+  auto words = std::make_shared<CsrMatrix>();
+  words->columns = kWordHashes;
+  words->indices = std::move(rows.indices);
+  words->starts.resize(items + 1);
+  for (const int item : rows.users) ++words->starts[item + 1];
+  std::partial_sum(words->starts.begin(), words->starts.end(), words->starts.begin());
+  return words;
+}
+
 }  // namespace
 
 Trainer::Trainer(Rows rows, TrainingData data, Options options, bool servesEachEpoch)
@@ -65,6 +76,7 @@ Task Trainer::run(Rows rows, TrainingData data) {
   held.repeats = RowStore(repeats_);
   held.attributesByUser = RowStore(std::make_shared<CsrMatrix>(*userAttributes_));
   held.attributesByItem = RowStore(std::make_shared<CsrMatrix>(*itemAttributes_));
+  held.wordsByItem = RowStore(wordsOf(std::move(data.wordsByItem), data.items));
   held.itemAttributeKeys = std::move(data.itemAttributeKeys);
   held.itemAttributeKeys.resize(data.itemAttributes);
   countAttributeHolders(held);

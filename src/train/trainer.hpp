@@ -20,6 +20,8 @@ struct TrainingData : Shape {
   Rows attributesByUser;
   Rows attributesByItem;
   std::vector<int> itemAttributeKeys;
+  // The same for the hashes of the items' words, in order of item and then of hash, each pair once.
+  Rows wordsByItem;
 };
 
 struct Progress {

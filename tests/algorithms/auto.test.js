@@ -175,10 +175,10 @@ function shop(categories, buyers, quantity) {
   });
 }
 
-test('a shop with more categories than the usual factors gets more of them', async () => {
+test('a shop with more categories than factors keeps them apart', async () => {
   const rows = shop(200, 32);
   const model = await train(rows);
-  assertBelow(128, model.options.factors);
+  assertBelow(model.options.factors, 200);
   for (let category = 0; category < 200; category++) {
     assert.equal(Math.floor(model.recommend([{ item: 8 * category }])[0].item / 8), category);
   }

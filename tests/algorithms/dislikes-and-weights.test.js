@@ -73,26 +73,22 @@ describeEach(METHODS.filter(ranks), (options) => {
     assertOpposed(await train(CLICKS, { ...options, scale: [1, 5] }), 1, 5);
   });
 
-  test(
-    'what everyone hated is not offered to the fans of what they also watched',
-    { todo: options.algorithm === 'auto' },
-    async () => {
-      const rows = [...'abc'].flatMap((user) => rowsOf([user, 'good', 5], [user, 'awful', 1]));
-      const small = await train(
-        [...rows, ...rowsOf(['d', 'fine', 5], ['e', 'fine', 4], ['f', 'fine', 5], ['me', 'good', 5])],
-        options,
-      );
-      assert.deepEqual(top(small, 'me'), ['fine', 'awful']);
+  test('what everyone hated is not offered to the fans of what they also watched', async () => {
+    const rows = [...'abc'].flatMap((user) => rowsOf([user, 'good', 5], [user, 'awful', 1]));
+    const small = await train(
+      [...rows, ...rowsOf(['d', 'fine', 5], ['e', 'fine', 4], ['f', 'fine', 5], ['me', 'good', 5])],
+      options,
+    );
+    assert.deepEqual(top(small, 'me'), ['fine', 'awful']);
 
-      const flop = ROWS.filter(({ item }) => item === 296).map(({ user }) => ({
-        user,
-        item: 'flop',
-        rating: 0.5,
-      }));
-      const model = await train([...ROWS, ...flop], options);
-      assert.ok(!top(model, [{ item: 296, rating: 5 }], { count: 100 }).includes('flop'));
-    },
-  );
+    const flop = ROWS.filter(({ item }) => item === 296).map(({ user }) => ({
+      user,
+      item: 'flop',
+      rating: 0.5,
+    }));
+    const model = await train([...ROWS, ...flop], options);
+    assert.ok(!top(model, [{ item: 296, rating: 5 }], { count: 100 }).includes('flop'));
+  });
 
   test('entries of next to no weight change nothing, and more weight counts for more', async () => {
     const model = await train(CLICKS, options);

@@ -185,9 +185,9 @@ describe('the option tables', () => {
   const PAGE = 'docs/algorithms.md';
   const quoted = (value) => `\`${typeof value === 'string' ? `'${value}'` : value}\``;
 
-  function valuesOf({ kind, choices, parts, min, max }) {
+  function valuesOf({ kind, choices, parts, min, max, isText }) {
     if (kind === 'choice') return choices.map(quoted).join(', ');
-    if (kind === 'attributes') return 'tags by id';
+    if (kind === 'attributes') return isText ? 'text by id' : 'tags by id';
     const range = max < 1e6 ? `${min} to ${max}` : min > 0 && min < 1 ? 'above 0' : `from ${min}`;
     return kind === 'rates' ? `${range}, or \`{ ${parts.join(', ')} }\`` : range;
   }

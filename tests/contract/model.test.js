@@ -30,9 +30,20 @@ describeEach(VARIANTS, (options) => {
         score(USER, 'film-3') - score(USER, 'film-4') - score(VISITOR, 'film-3') + score(VISITOR, 'film-4');
       model.userFactors(USER).fill(9);
       model.itemFactors('film-3').fill(9);
-      assertNear(
-        contrast((who, item) => dot(model.userFactors(who), model.itemFactors(item))),
-        contrast((who, item) => model.explain(who, item).score),
+      const product = (who, item) => dot(model.userFactors(who), model.itemFactors(item));
+      if (model.algorithm !== 'auto') {
+        assertNear(
+          contrast(product),
+          contrast((who, item) => model.explain(who, item).score),
+        );
+        return;
+      }
+      // In a blend they give one signal, which rises with their product.
+      const taste = (item) =>
+        model.explain(USER, item).signals.find(({ signal }) => signal === 'similar taste').contribution;
+      assert.deepEqual(
+        model.items.toSorted((a, b) => product(USER, a) - product(USER, b)),
+        model.items.toSorted((a, b) => taste(a) - taste(b)),
       );
     });
   }

@@ -15,8 +15,9 @@ describeEach(DEFAULTS, ({ algorithm }) => {
   };
 
   /** Two values of an option, or of each of its parts, that must give different models. */
-  function contrastsOf(name, { kind, choices, parts }) {
+  function contrastsOf(name, { kind, choices, parts, isText }) {
     if (kind === 'choice') return choices.slice(1).map((choice) => [choices[0], choice]);
+    if (isText) return [[undefined, attributesOf(30, (id) => `Group ${id % 3}`)]];
     if (kind === 'attributes') return [[undefined, attributesOf(30, (id) => [`group ${id % 3}`])]];
     if (kind === 'integer') return [[2, 3]];
     if (kind === 'number') return [[0.25, 0.5]];

@@ -85,7 +85,7 @@ test('a value outside the range of its option is refused by name', async () => {
       if (min !== undefined) values.push(min - 1, 2 * max);
       if (kind === 'integer') values.push(1.5);
       if (kind === 'rates') values.push({ users: -1 }, { everyone: 1 });
-      if (kind === 'attributes') values.push({ a: 'adult' }, { a: [7] });
+      if (kind === 'attributes') values.push({ a: name === 'itemText' ? 7 : 'adult' }, { a: [7] });
       for (const value of values)
         await refuses(() => train(ROWS, { algorithm, [name]: value }), new RegExp(`^${name}`));
     }

@@ -5,6 +5,7 @@ import { invalid, isRecord, located, show } from '../errors.js';
 import type { Id } from '../types.js';
 import { inRanges, type Work } from '../work.js';
 import { readAttributeNames, readId } from './fields.js';
+import { wordsOf } from './words.js';
 
 /** Descriptions as a model holds them, which `retrain` passes in the place of the caller's. */
 export class HeldDescriptions extends Map<Id, Id[]> {}
@@ -17,10 +18,11 @@ const readNames = (list: unknown) => readAttributeNames(list).map((name) => read
 /** An item's attributes are held as 30-bit hashes. They take less room than names, and publish no word. */
 const readKeys = (list: unknown) => readNames(list).map((name) => crc32(name as string) >>> 2);
 
-export const READERS = { userAttributes: readNames, itemAttributes: readKeys } satisfies Record<
-  string,
-  ReadDescription
->;
+export const READERS = {
+  userAttributes: readNames,
+  itemAttributes: readKeys,
+  itemText: wordsOf,
+} satisfies Record<string, ReadDescription>;
 
 export type DescriptionOption = keyof typeof READERS;
 

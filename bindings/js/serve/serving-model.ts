@@ -11,6 +11,7 @@ import type {
   Recommendation,
   RecommendOptions,
   ScoreOptions,
+  Signal,
   Time,
   Who,
 } from '../types.js';
@@ -105,13 +106,20 @@ export class ServingModel<Item extends Id = Id> {
     const { novelty, time } = readScoring(knownOptions('explain', options, SCORING));
     const batch = batchOf(model, who);
     const target = model.knownItem(item);
-    const { score, items, contributions } = model.call((module, handle) =>
+    const { score, items, contributions, signals, shares } = model.call((module, handle) =>
       module.explain(handle, batch, time, target, novelty),
     );
     const ids = model.labels.items.ids as Item[];
     const because = Array.from(items, (index, at) => ({ item: ids[index], contribution: contributions[at] }));
-    because.sort((a, b) => b.contribution - a.contribution);
-    return { score, base: contributions.reduce((rest, contribution) => rest - contribution, score), because };
+    const sums = new Map<string, number>();
+    signals.forEach((signal, at) => sums.set(signal, (sums.get(signal) ?? 0) + shares[at]));
+    const bySignal = Array.from(sums, ([signal, contribution]) => ({
+      signal: signal as Signal,
+      contribution,
+    }));
+    for (const list of [because, bySignal]) list.sort((a, b) => b.contribution - a.contribution);
+    const base = contributions.reduce((rest, contribution) => rest - contribution, score);
+    return { score, base, because, signals: bySignal };
   }
 
   /** Frees the model's memory now rather than at garbage collection. Safe to call twice. */

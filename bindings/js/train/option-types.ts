@@ -11,12 +11,17 @@ export interface UpdateOptions {
 export type Attributes =
   Readonly<Record<string, readonly string[]>> | ReadonlyMap<string | number, readonly string[]>;
 
+/** Titles or descriptions, by item id: `{ mug: 'Red enamel mug' }`. */
+export type Texts = Readonly<Record<string, string>> | ReadonlyMap<string | number, string>;
+
 type ValueOf<Spec> = Spec extends { choices: readonly (infer Choice)[] }
   ? Choice
   : Spec extends { parts: readonly (infer Part extends string)[] }
     ? number | { [Name in Part]?: number }
     : Spec extends { kind: 'attributes' }
-      ? Attributes
+      ? Spec extends { isText: true }
+        ? Texts
+        : Attributes
       : number;
 
 type SpecsOf<Name extends Algorithm> = (typeof algorithms)[Name]['options'];

@@ -17,6 +17,7 @@ export interface Plan {
   options: Option[];
   userAttributes: unknown;
   itemAttributes: unknown;
+  itemText: unknown;
   validation: unknown;
   onProgress?: (progress: Progress) => void;
 }
@@ -65,7 +66,7 @@ export function readPlan(given: unknown, others: readonly string[] = []): Plan {
     ...COMMON,
     ...others,
   ]);
-  const { validation, onProgress, userAttributes, itemAttributes } = options;
+  const { validation, onProgress, userAttributes, itemAttributes, itemText } = options;
   if (onProgress !== undefined && typeof onProgress !== 'function')
     throw invalid('onProgress', onProgress, 'a function');
   if (validation !== undefined && (typeof validation !== 'object' || validation === null))
@@ -83,6 +84,7 @@ export function readPlan(given: unknown, others: readonly string[] = []): Plan {
     options: list,
     userAttributes,
     itemAttributes,
+    itemText,
     validation,
     onProgress: onProgress as Plan['onProgress'],
   };

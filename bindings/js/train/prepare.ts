@@ -25,21 +25,42 @@ function* sortIds(ids: ArrayLike<Id>): Work<[sorted: Id[], ranks: Int32Array]> {
   return [sorted, ranks];
 }
 
+/** As rows in order of item. `words` is by the item's position before sorting. */
+function* wordRows(words: Id[][], ranks: Int32Array) {
+  const byRank = new Array<Id[] | undefined>(words.length > 0 ? ranks.length : 0);
+  words.forEach((hashes, holder) => (byRank[ranks[holder]] = hashes));
+  const [user, item]: number[][] = [[], []];
+  yield* inRanges(byRank.length, (start, end) => {
+    for (let rank = start; rank < end; rank++) {
+      for (const hash of byRank[rank] ?? []) {
+        user.push(rank);
+        item.push(hash as number);
+      }
+    }
+  });
+  return { user, item };
+}
+
 /** `listed` are the table's ids, which may have gaps. */
-function* prepareSide(field: 'user' | 'item', listed: readonly Id[], given: unknown) {
+function* prepareSide(field: 'user' | 'item', listed: readonly Id[], given: unknown, texts?: unknown) {
   const codes = yield* positionsWhere(listed.length, (code) => listed[code] !== '');
   const seen = codes.length === listed.length ? listed : listed.filter((id) => id !== '');
   const names = new IdTable('attribute');
   const holders: Set<number>[] = [];
   let all: ArrayLike<Id> = seen;
   const described = yield* readDescriptions(`${field}Attributes`, given, seen);
-  if (described.length > 0) {
+  const written = yield* readDescriptions('itemText', texts, seen);
+  const words: Id[][] = [];
+  if (described.length + written.length > 0) {
     const ids = yield* IdTable.of(field, seen);
     yield* inRanges(described.length, (start, end) => {
       for (const [id, list] of described.slice(start, end)) {
         const holder = ids.add(id);
         for (const name of list) (holders[names.add(name)] ??= new Set()).add(holder);
       }
+    });
+    yield* inRanges(written.length, (start, end) => {
+      for (const [id, hashes] of written.slice(start, end)) words[ids.add(id)] = hashes;
     });
     all = ids.ids;
   }
@@ -58,7 +79,13 @@ function* prepareSide(field: 'user' | 'item', listed: readonly Id[], given: unkn
   }
   const indices = new Int32Array(listed.length).fill(-1);
   for (let at = 0; at < codes.length; at++) indices[codes[at]] = ranks[at];
-  return { ids: yield* IdTable.of(field, sorted), indices, attributeNames, attributes: { user, item } };
+  return {
+    ids: yield* IdTable.of(field, sorted),
+    indices,
+    attributeNames,
+    attributes: { user, item },
+    words: yield* wordRows(words, ranks),
+  };
 }
 
 /**
@@ -67,7 +94,7 @@ function* prepareSide(field: 'user' | 'item', listed: readonly Id[], given: unkn
  */
 export function* prepare(table: Interactions, plan: Plan): Work<Prepared> {
   const users = yield* prepareSide('user', table.userIds, plan.userAttributes);
-  const items = yield* prepareSide('item', table.itemIds, plan.itemAttributes);
+  const items = yield* prepareSide('item', table.itemIds, plan.itemAttributes, plan.itemText);
   return {
     data: {
       algorithm: plan.algorithm,
@@ -80,6 +107,7 @@ export function* prepare(table: Interactions, plan: Plan): Work<Prepared> {
       itemIndices: items.indices,
       attributesByUser: users.attributes,
       attributesByItem: items.attributes,
+      wordsByItem: items.words,
     },
     ids: {
       users: users.ids,

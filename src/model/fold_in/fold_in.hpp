@@ -81,10 +81,4 @@ class FoldIn {
   std::optional<Entries> kept_;
 };
 
-// Several times faster than `assign`, which the compiler leaves as a loop.
-inline void setZeros(Vector& vector, size_t size) {
-  vector.resize(size);
-  if (size > 0) std::memset(vector.data(), 0, size * sizeof(float));
-}
-
 }  // namespace latentrec

@@ -4,6 +4,11 @@
 
 // Every kind of term, by its class. Each one's file has LATENTREC_DEFINE_TERM with the same name.
 #define LATENTREC_TERMS(ENTRY) \
+  ENTRY(ContentTerm)           \
+  ENTRY(NeighbourTerm)         \
+  ENTRY(RepeatTerm)            \
+  ENTRY(SoftmaxTerm)           \
+  ENTRY(TrendTerm)             \
   ENTRY(FactorTerm)            \
   ENTRY(PopularityTerm)
 

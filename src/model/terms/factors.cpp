@@ -7,6 +7,7 @@
 #include "model/fold_in/keep.hpp"
 #include "model/fold_in/refit.hpp"
 #include "model/terms/catalog.hpp"
+#include "model/terms/factor_signals.hpp"
 #include "model/weights.hpp"
 
 namespace latentrec {
@@ -198,6 +199,8 @@ void FactorTerm::archive(Archive& archive, const Dataset& data) {
   archive.number("dislikePush", dislikePush);
   archive.number("dislikePseudoCount", dislikePseudoCount);
   archive.number("negligibleWeight", negligibleWeight);
+  archive.number("signalScale", signalScale);
+  archive.number("signalGain", signalGain);
   {
     const Archive::Group group(archive, "items");
     items.archive(archive, data.items, {Archive::kAnySize}, true);
@@ -214,7 +217,16 @@ void FactorTerm::archive(Archive& archive, const Dataset& data) {
   if (calendar.isUsed() && archive.withUsers()) archiveTimeEffects(archive, *this, data);
 }
 
-std::unique_ptr<TermScorer> FactorTerm::scorer() const { return std::make_unique<FactorScorer>(*this); }
+std::unique_ptr<TermScorer> FactorTerm::scorer() const {
+  auto plain = std::make_unique<FactorScorer>(*this);
+  if (signalWeights.width() > 0) return scorerOfSignals(*this, std::move(plain));
+  return plain;
+}
+
+std::span<const char* const> FactorTerm::signalNames() const {
+  static constexpr const char* kNames[kFactorSignals] = {"similar taste", "similar taste"};
+  return kNames;
+}
 
 // The bias is the most that it can be on any date.
 float FactorTerm::embedItem(int item, float* vector) const {

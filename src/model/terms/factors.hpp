@@ -41,6 +41,9 @@ class FactorTerm final : public TermOf<FactorTerm> {
   float dislikePseudoCount = 0;
   // Folding in leaves out an entry whose weight is under this share of the largest in its row.
   float negligibleWeight = 0;
+  // For a term in a blend: see factor_signals.hpp.
+  float signalScale = 0;
+  float signalGain = 0;
   // Users as they fold in without the cold items. It only saves `update` time, and is not archived.
   std::map<int, RowValues> warmUsers;
 
@@ -57,6 +60,7 @@ class FactorTerm final : public TermOf<FactorTerm> {
   void archive(Archive& archive, const Dataset& data) override;
   std::unique_ptr<TermScorer> scorer() const override;
   bool dependsOnTime() const override { return calendar.isUsed() || sittings.isUsed(); }
+  std::span<const char* const> signalNames() const override;
   int embeddingWidth() const override { return factors(); }
   float embedItem(int item, float* vector) const override;
   Vector itemSimilarities(int item, std::span<const int> candidates) const override;

@@ -234,7 +234,7 @@ Task fitBayesian(Trainer& trainer, Decomposition decomposition, const char* fact
 
 Task trainBayesianMf(Trainer& trainer) {
   Decomposition decomposition;
-  co_await decompose(trainer, kImplicitFeatures, false, 0.15, decomposition);
+  co_await decompose(trainer, trainer.interactions(), {kImplicitFeatures, 0.15}, decomposition);
   co_await fitBayesian(trainer, std::move(decomposition), "factors");
 }
 

@@ -7,7 +7,7 @@ namespace latentrec {
 
 Task trainFm(Trainer& trainer) {
   Decomposition decomposition;
-  co_await decompose(trainer, kImplicitFeatures, false, 0.15, decomposition);
+  co_await decompose(trainer, trainer.interactions(), {kImplicitFeatures, 0.15}, decomposition);
   const BayesianFeatures features{.hasTouched = true, .periods = trainer.options.resolveInteger("bins", 30)};
   co_await fitBayesian(trainer, std::move(decomposition), "factors", features);
 }

@@ -12,9 +12,6 @@ namespace {
 // At a novelty of 1, a ranker's score is divided by popularity to this power.
 constexpr float kNoveltyExponent = 0.6F;
 
-// Smaller than the ratio of any two real counts.
-constexpr float kNegligibleWeight = 1e-7F;
-
 // The part of a rule that `Base` describes, or null.
 template <class Base>
 Base* partOf(FoldInRule& rule) {

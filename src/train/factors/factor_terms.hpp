@@ -9,6 +9,9 @@ namespace latentrec {
 // Where predicted ratings rank, this many of their standard deviations stand for a factor of e in likelihood.
 constexpr double kDeviationsPerLogOdds = 0.3;
 
+// Smaller than the ratio of any two real counts.
+constexpr float kNegligibleWeight = 1e-7F;
+
 // Adds a term with these item vectors, and otherwise zeros, to `sum`, which is one of the trainer's model's.
 FactorTerm& addFactors(Trainer& trainer, TermSum& sum, DenseMatrix itemVectors, const FoldInRule& rule);
 

@@ -20,23 +20,33 @@ struct Decomposition {
   Strength strength;
   // The share of the ratings that are dislikes.
   double dislikes = 0;
-  // How many factors were asked for in the end.
+  // How many factors were asked for.
   int rank = 0;
   TruncatedSvd svd;
-  // The leading left singular vectors: kImplicitFeatures of them, if there are ratings.
+  // The leading left singular vectors: kImplicitFeatures of them, if all rows were decomposed and some are
+  // ratings.
   DenseMatrix userVectors;
   // The mean square of the scaled matrix's entries, and the share of their sum that the decomposition misses.
   double meanSquare = 0;
   double unexplained = 0;
   // Each item's share of all interest.
   Vector shares;
+  std::vector<int> itemCounts;
 };
 
 // How many singular vectors bayesian-mf regresses its priors on.
 constexpr int kImplicitFeatures = 32;
 
-// Reports progress up to `fraction`. With `mayGrow`, doubles `rank` while the data holds more pattern than
-// that.
-Task decompose(Trainer& trainer, int rank, bool mayGrow, double fraction, Decomposition& decomposition);
+struct DecompositionPlan {
+  int rank;
+  // Progress is reported up to this.
+  double fraction;
+  int passes = 4;
+};
+
+// `interactions` are the trainer's, or most of them. If `decomposition` holds that of most of them, it is
+// refined.
+Task decompose(Trainer& trainer, const CsrMatrix& interactions, DecompositionPlan plan,
+               Decomposition& decomposition);
 
 }  // namespace latentrec

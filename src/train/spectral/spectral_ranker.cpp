@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "data/grouping.hpp"
 #include "runtime/parallel.hpp"
 #include "train/factors/factor_terms.hpp"
 
@@ -20,10 +19,13 @@ constexpr double kNoisyFall = 0.55;
 // Where the spectrum was cut short, this share of the last square is taken off each, so that it matters
 // little which factors fall just inside.
 constexpr double kTaper = 0.9;
-// The crowd counts as this many entries of a history, times the root of a history's mean length: where
-// histories are long, a short one leaves more unsaid. It counts half with kCrowdPseudoUsers users.
-constexpr double kCrowdEntries = 0.7;
+// The crowd counts as this many entries of a history, and half as much with kCrowdPseudoUsers users.
+constexpr double kCrowdEntries = 1.5;
 constexpr int kCrowdPseudoUsers = 30;
+// The product signal has this norm over all items, on average. Its logarithm is of 1 + kSignalGain × the
+// signal over its root mean square.
+constexpr double kSignalNorm = 10;
+constexpr double kSignalGain = 3;
 // An attribute's crowd starts from this many average users.
 constexpr float kAttributePseudoUsers = 20;
 // As the share of dislikes goes from the first of these to their sum, dislikes come to count as interest.
@@ -32,13 +34,12 @@ constexpr double kLenienceRange = 0.2;
 
 // shrinkage = σ² / (σ² + ridge). The ridge comes from the spectrum alone, so no held-out split makes it
 // noisy.
-void shrinkSpectrum(FactorTerm& term, const Decomposition& decomposition) {
+void shrinkSpectrum(FactorTerm& term, const Decomposition& decomposition, int shorterSide) {
   const int factors = term.factors();
   const Vector& values = decomposition.svd.values;
   const auto square = [&](int factor) { return static_cast<double>(values[factor]) * values[factor]; };
   const bool isCut = factors == decomposition.rank && factors > kReferenceFactor;
-  const int reference =
-      std::min({kReferenceFactor, std::min(term.users.rows(), term.items.rows()) / 2, factors - 1});
+  const int reference = std::min({kReferenceFactor, shorterSide / 2, factors - 1});
   const double fall = std::max(square(reference / 4) / square(reference) - 1, 0.1);
   const double ridge = std::min(kLeastRidge + std::pow(kNoisyFall / fall, 4), kMostRidge) *
                        (square(reference) + decomposition.meanSquare);
@@ -50,6 +51,10 @@ void shrinkSpectrum(FactorTerm& term, const Decomposition& decomposition) {
     term.items.ruleAs<SpectralItemRule>().gain[factor] =
         static_cast<float>(1 / (std::max(square(factor), square(reference) / 2) * shrinkage));
   }
+}
+
+double crowdEntries(const Trainer& trainer) {
+  return kCrowdEntries * trainer.users() / (trainer.users() + kCrowdPseudoUsers);
 }
 
 // The crowd is a history of `entries` entries, spread over the items by their `shares` of all interest.
@@ -83,46 +88,47 @@ Task addAttributeOffsets(const Trainer& trainer, FactorTerm& term, double entrie
   rule.attributeOffsets = offsets.withWidth(term.factors() + 1);
 }
 
-// An attribute's centre is the mean of its holders' vectors, which must still be the rows of V.
-Task addAttributeCentres(const Trainer& trainer, FactorTerm& term) {
-  CsrMatrix holders;
-  co_await transpose(trainer.itemAttributes(), holders);
-  DenseMatrix centres;
-  co_await multiply(holders, nullptr, term.items.vectors, centres);
-  for (int attribute = 0; attribute < centres.rows(); ++attribute)
-    centres.scale(attribute, 1 / static_cast<float>(holders.count(attribute) + 1));
-  term.items.ruleAs<SpectralItemRule>().attributeCentres = centres.withWidth(term.factors() + 1);
-}
-
 }  // namespace
 
-Task addSpectralRanker(Trainer& trainer, Decomposition& decomposition) {
+Task addSpectralTerm(Trainer& trainer, const Decomposition& decomposition, TermSum& sum) {
   const int factors = decomposition.svd.vectors.width();
-  DenseMatrix leading = decomposition.svd.vectors.withWidth(decomposition.userVectors.width());
-  co_await Pause{};
-  FactorTerm& term = addRankingFactors(trainer, std::exchange(decomposition.svd.vectors, std::move(leading)),
-                                       SpectralUserRule(factors));
+  auto& term = sum.add<FactorTerm>();
+  term.items.vectors = decomposition.svd.vectors;
+  term.users.vectors = DenseMatrix(0, factors);
+  term.users.rule = SpectralUserRule(factors);
   term.items.rule = SpectralItemRule(factors);
+  term.items.resize(trainer.items());
+  term.items.counts = decomposition.itemCounts;
+  term.negligibleWeight = kNegligibleWeight;
   term.strength = decomposition.strength;
-  trainer.model.singularValues = decomposition.svd.values;
+  co_await Pause{};
   auto& rule = term.users.ruleAs<SpectralUserRule>();
   rule.scaling = kSpectralScaling;
   rule.lenience =
       static_cast<float>(std::clamp((decomposition.dislikes - kMostlyDislikes) / kLenienceRange, 0.0, 1.0));
-  shrinkSpectrum(term, decomposition);
-  co_await addAttributeCentres(trainer, term);
-  co_await parallelFor(Ranges(trainer.items(), 32 * factors), [&](int begin, int end) {
-    for (int item = begin; item < end; ++item)
-      term.items.scales[item] = rule.toItemVector(term.items.vectors[item], factors, term.items.counts[item]);
+  shrinkSpectrum(term, decomposition, std::min(trainer.users(), trainer.items()));
+  double energy = 0;
+  co_await parallelSum(Ranges(trainer.items(), 32 * factors), energy, [&](int begin, int end) {
+    double squares = 0;
+    for (int item = begin; item < end; ++item) {
+      float* const vector = term.items.vectors[item];
+      term.items.scales[item] = rule.toItemVector(vector, factors, term.items.counts[item]);
+      squares += dot(vector, vector, term.items.vectors.packets());
+    }
+    return squares;
   });
-  const double meanLength = static_cast<double>(trainer.interactions().size()) / trainer.users();
-  const double crowdEntries =
-      kCrowdEntries * std::sqrt(meanLength) * trainer.users() / (trainer.users() + kCrowdPseudoUsers);
-  addCrowd(term, std::move(decomposition.shares), crowdEntries);
+  term.signalScale = static_cast<float>(kSignalNorm / std::sqrt(energy / factors));
+  term.signalGain = static_cast<float>(kSignalGain * std::sqrt(trainer.items()) / kSignalNorm);
+  addCrowd(term, decomposition.shares, crowdEntries(trainer));
+}
+
+Task foldInUsers(const Trainer& trainer, FactorTerm& term) {
+  term.users.resize(trainer.users());
+  term.users.counts = trainer.interactions().counts();
   co_await Pause{};
   co_await foldInAll(term, term.users, trainer.interactions());
   if (trainer.userAttributes().columns == 0) co_return;
-  co_await addAttributeOffsets(trainer, term, crowdEntries);
+  co_await addAttributeOffsets(trainer, term, crowdEntries(trainer));
   co_await foldInAll(term, term.users, trainer.interactions(), &trainer.userAttributes());
 }
 

@@ -5,8 +5,10 @@
 
 namespace latentrec {
 
-// Adds a term to the ranker that folds users into the decomposition by the spectral rules. It takes over the
-// decomposition's item vectors, and leaves only the leading ones that bayesian-mf needs.
-Task addSpectralRanker(Trainer& trainer, Decomposition& decomposition);
+// Adds a term to a blend that folds visitors into the decomposition by the spectral rules.
+Task addSpectralTerm(Trainer& trainer, const Decomposition& decomposition, TermSum& sum);
+
+// Gives such a term the trainer's users, and what their attributes say.
+Task foldInUsers(const Trainer& trainer, FactorTerm& term);
 
 }  // namespace latentrec

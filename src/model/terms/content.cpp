@@ -1,0 +1,164 @@
+#include "model/terms/content.hpp"
+
+#include <numeric>
+
+#include "linalg/similarity.hpp"
+#include "model/signal_scorer.hpp"
+#include "model/terms/catalog.hpp"
+
+namespace latentrec {
+namespace {
+
+// dense += times × sparse.
+void addRow(Vector& dense, const Row& sparse, float times) {
+  for (int at = 0; at < sparse.size; ++at) dense[sparse.indices[at]] += times * sparse.ratings[at];
+}
+
+float dotRow(const Vector& dense, const Row& sparse) {
+  float sum = 0;
+  for (int at = 0; at < sparse.size; ++at) sum += dense[sparse.indices[at]] * sparse.ratings[at];
+  return sum;
+}
+
+// The cosine of `item` with each of `others`.
+Vector cosinesWith(const CsrMatrix& features, int item, std::span<const int> others) {
+  Vector own(features.columns);
+  addRow(own, features[item], 1);
+  Vector result(others.size());
+  for (size_t at = 0; at < others.size(); ++at)
+    result[at] = std::min(dotRow(own, features[others[at]]), 1.0F);
+  return result;
+}
+
+class ContentScorer final : public SignalScorer {
+ public:
+  explicit ContentScorer(const ContentTerm& term) : SignalScorer(term), term_(term) {}
+
+  Signals signals(int item) const override {
+    const float alike = dotRow(direction_, term_.featuresByItem[item]);
+    return {alike, alike * term_.unfamiliarity[item]};
+  }
+
+  void addBounds(const ItemIndex* /*index*/, Vector& bounds) override {
+    alike_.assign(bounds.size(), 0);
+    for (int feature = 0; feature < term_.itemsByFeature.rows(); ++feature) {
+      if (direction_[feature] != 0) addRow(alike_, term_.itemsByFeature[feature], direction_[feature]);
+    }
+    for (int item = 0; item < term_.featuresByItem.rows(); ++item)
+      bounds[item] += alike_[item] * weightOf(item);
+  }
+
+  Vector contributions(const Query& query, int item) override {
+    Vector result = cosinesWith(term_.featuresByItem, item, query.history.touched());
+    for (size_t entry = 0; entry < result.size(); ++entry)
+      result[entry] *= weightOf(item) * scale_ * profile_->liking[kRecent][entry];
+    return result;
+  }
+
+ private:
+  void read(const Query& query) override {
+    const int features = term_.featuresByItem.columns;
+    direction_.assign(padded(features), 0);
+    for (int entry = 0; entry < query.history.size; ++entry)
+      addRow(direction_, term_.featuresByItem[query.history.indices[entry]],
+             profile_->liking[kRecent][entry]);
+    scale_ = normalize(direction_.data(), packetsFor(features), term_.scale);
+  }
+
+  float weightOf(int item) const {
+    return weights_[ContentTerm::kAlike] +
+           weights_[ContentTerm::kAlikeAndUnfamiliar] * term_.unfamiliarity[item];
+  }
+
+  const ContentTerm& term_;
+  // The sum over the history, times `scale_`.
+  Vector direction_;
+  float scale_ = 0;
+  Vector alike_;
+};
+
+// An entry for each attribute and each word that an item has, in order of feature and then of item. Its index
+// stands for the feature, and its time is the item.
+Entries holdings(const Dataset& data, int& describedItems) {
+  Entries all;
+  for (int item = 0; item < data.items; ++item) {
+    const size_t before = all.size();
+    for (const int attribute : data.attributesByItem[item].touched()) all.indices.push_back(-1 - attribute);
+    for (const int word : data.wordsByItem[item].touched()) all.indices.push_back(word);
+    all.times.resize(all.size(), item);
+    if (all.size() > before) ++describedItems;
+  }
+  return byItem(all.view());
+}
+
+}  // namespace
+
+LATENTREC_DEFINE_TERM(ContentTerm)
+
+std::span<const char* const> ContentTerm::signalNames() const {
+  static constexpr const char* kNames[kSignals] = {"similar description", "similar description"};
+  return kNames;
+}
+
+void ContentTerm::describe(const Dataset& data) {
+  int describedItems = 0;
+  const Entries all = holdings(data, describedItems);
+  itemsByFeature = featuresByItem = {};
+  itemsByFeature.columns = data.items;
+  std::vector<uint32_t>& starts = featuresByItem.starts;
+  starts.resize(data.items + 1);
+  Vector squares(data.items);
+  for (size_t begin = 0, end = 0; begin < all.size(); begin = end) {
+    while (end < all.size() && all.indices[end] == all.indices[begin]) ++end;
+    if (end - begin < 2) continue;
+    const float rarity = std::log(static_cast<float>(describedItems + 1) / static_cast<float>(end - begin));
+    for (size_t at = begin; at < end; ++at) {
+      const auto item = static_cast<int>(all.times[at]);
+      itemsByFeature.indices.push_back(item);
+      itemsByFeature.ratings.push_back(rarity);
+      squares[item] += rarity * rarity;
+      ++starts[item];
+    }
+    itemsByFeature.starts.push_back(static_cast<uint32_t>(itemsByFeature.size()));
+  }
+
+  // Each item's row is filled from its end, which leaves `starts` at the beginnings.
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  featuresByItem.columns = itemsByFeature.rows();
+  featuresByItem.resizeLike(itemsByFeature, itemsByFeature.size());
+  for (int feature = itemsByFeature.rows() - 1; feature >= 0; --feature) {
+    for (uint32_t at = itemsByFeature.starts[feature]; at < itemsByFeature.starts[feature + 1]; ++at) {
+      const int item = itemsByFeature.indices[at];
+      featuresByItem.set(--starts[item], {feature, itemsByFeature.ratings[at] /= std::sqrt(squares[item])});
+    }
+  }
+  unfamiliarity.resize(data.items);
+  for (int item = 0; item < data.items; ++item) unfamiliarity[item] = unfamiliarityAt(data.itemCounts[item]);
+}
+
+void ContentTerm::archive(Archive& archive, const Dataset& data) {
+  archive.number("scale", scale);
+  archive.number("priorUsers", priorUsers);
+  archive.require(priorUsers > 0, "priorUsers");
+  if (archive.isLoading()) describe(data);
+}
+
+std::unique_ptr<TermScorer> ContentTerm::scorer() const { return std::make_unique<ContentScorer>(*this); }
+
+Vector ContentTerm::itemSimilarities(int item, std::span<const int> candidates) const {
+  return featuresByItem.count(item) == 0 ? Vector() : cosinesWith(featuresByItem, item, candidates);
+}
+
+void ContentTerm::resize(const Shape& shape) {
+  featuresByItem.starts.resize(shape.items + 1, static_cast<uint32_t>(featuresByItem.size()));
+  unfamiliarity.resize(shape.items, 1);
+}
+
+void ContentTerm::update(const Change& change, Transaction& transaction) {
+  for (const int item : change.items) {
+    transaction.onRollback([this, item, old = unfamiliarity[item]] { unfamiliarity[item] = old; });
+    unfamiliarity[item] = unfamiliarityAt(change.data.itemCounts[item]);
+  }
+}
+
+}  // namespace latentrec

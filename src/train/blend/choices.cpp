@@ -1,0 +1,155 @@
+#include "train/blend/choices.hpp"
+
+#include <numeric>
+
+#include "runtime/parallel.hpp"
+#include "serve/user_state.hpp"
+
+namespace latentrec {
+namespace {
+
+constexpr size_t kBestCandidates = 80;
+constexpr size_t kSeenCandidates = 40;
+constexpr int kRandomCandidates = 8;
+constexpr float kRuledOut = -INFINITY;
+
+// Finds the items with the highest scores, in no order.
+class Best {
+ public:
+  // `items` is null for all of them. Their scores are then ruled out, so that none is taken twice.
+  void take(Vector& scores, std::span<const int>* items, size_t count, std::vector<int>& taken) {
+    kept_.clear();
+    threshold_ = kRuledOut;
+    if (items != nullptr) {
+      for (const int item : *items) offer(scores[item], item, count);
+    }
+    for (int first = 0; first < std::ssize(scores) && items == nullptr; first += kPacketSize) {
+      if (!isAny(load(&scores[first]) > threshold_)) continue;
+      for (int item = first; item < first + kPacketSize; ++item) offer(scores[item], item, count);
+    }
+    trim(count);
+    for (const auto& [negatedScore, item] : kept_) {
+      taken.push_back(item);
+      scores[item] = kRuledOut;
+    }
+  }
+
+ private:
+  void offer(float score, int item, size_t count) {
+    if (!(score > threshold_)) return;
+    kept_.emplace_back(-score, item);
+    if (kept_.size() == 3 * count) trim(count);
+  }
+
+  void trim(size_t count) {
+    if (kept_.size() <= count) return;
+    std::nth_element(kept_.begin(), kept_.begin() + static_cast<ptrdiff_t>(count - 1), kept_.end());
+    kept_.resize(count);
+    threshold_ = -kept_.back().first;
+  }
+
+  std::vector<std::pair<float, int>> kept_;
+  float threshold_ = kRuledOut;
+};
+
+class ChoiceFinder {
+ public:
+  ChoiceFinder(const Model& model, const Model::TermIndexes& indexes, const std::vector<double>& cumulative,
+               bool withSeen, uint64_t seed)
+      : model_(model),
+        indexes_(indexes),
+        cumulative_(cumulative),
+        withSeen_(withSeen),
+        random_(seed),
+        state_(model.ranker) {}
+
+  Choice find(const Question& question) {
+    const Entries events = byItem(question.events.view());
+    const Entries history = mergeRepeats(events.view());
+    state_.prepare({.history = history.view(), .events = events.view(), .time = question.time});
+    findCandidates(question, history.indices);
+
+    Choice choice{.lengthRow = state_.profile().weightRow % kLengths,
+                  .toNextRow = state_.profile().toNextRow};
+    // A question with many answers counts for more than one with a single answer, but not in proportion.
+    const float scale =
+        1 / std::sqrt(std::accumulate(question.weights.begin(), question.weights.end(), 1e-9F));
+    for (size_t answer = 0; answer < question.answers.size(); ++answer) {
+      const auto found = std::find(candidates_.begin(), candidates_.end(), question.answers[answer]);
+      if (found == candidates_.end() || found - candidates_.begin() >= rankedCount_) continue;
+      choice.weights.resize(candidates_.size());
+      choice.weights[found - candidates_.begin()] = scale * question.weights[answer];
+    }
+    if (!choice.weights.empty()) choice.signals = signals();
+    return choice;
+  }
+
+ private:
+  void findCandidates(const Question& question, std::span<const int> seen) {
+    state_.findBounds(indexes_, model_.data, scores_);
+    std::fill(scores_.begin() + model_.data.items, scores_.end(), kRuledOut);
+    for (const int item : model_.data.coldItems) scores_[item] = kRuledOut;
+    for (const int item : question.excluded) scores_[item] = kRuledOut;
+    candidates_.clear();
+    if (withSeen_) best_.take(scores_, &seen, kSeenCandidates, candidates_);
+    for (const int item : seen) scores_[item] = kRuledOut;
+    best_.take(scores_, nullptr, kBestCandidates, candidates_);
+    rankedCount_ = std::ssize(candidates_);
+    for (int draw = 0; draw < kRandomCandidates; ++draw) {
+      const double level =
+          cumulative_.back() * (draw + static_cast<double>(random_.uniform())) / kRandomCandidates;
+      const auto item =
+          std::upper_bound(cumulative_.begin(), cumulative_.end() - 1, level) - cumulative_.begin();
+      if (std::exchange(scores_[item], kRuledOut) != kRuledOut) candidates_.push_back(static_cast<int>(item));
+    }
+  }
+
+  DenseMatrix signals() const {
+    int width = 0;
+    for (const auto& term : model_.ranker.terms) width += term->signalWeights.width();
+    DenseMatrix matrix(static_cast<int>(candidates_.size()), width);
+    int column = 0;
+    for (size_t term = 0; term < model_.ranker.terms.size(); ++term) {
+      const int count = model_.ranker.terms[term]->signalWeights.width();
+      for (int row = 0; row < matrix.rows(); ++row) {
+        const SignalScorer::Signals values = state_.signalScorer(term).signals(candidates_[row]);
+        for (int signal = 0; signal < count; ++signal) matrix[row][column + signal] = values[signal];
+      }
+      column += count;
+    }
+    return matrix;
+  }
+
+  const Model& model_;
+  const Model::TermIndexes& indexes_;
+  const std::vector<double>& cumulative_;
+  const bool withSeen_;
+  Random random_;
+  UserState state_;
+  Best best_;
+  Vector scores_;
+  // The ranked ones, and then the random ones.
+  std::vector<int> candidates_;
+  ptrdiff_t rankedCount_ = 0;
+};
+
+}  // namespace
+
+Task findChoices(const Model& model, const std::vector<Question>& questions, bool withSeen, Random& random,
+                 std::vector<Choice>& choices) {
+  const Model::TermIndexes& indexes = model.termIndexes();
+  co_await Pause{};
+  std::vector<double> cumulative;
+  double sum = 0;
+  for (const int count : model.data.itemCounts) cumulative.push_back(sum += std::sqrt(count));
+  const uint64_t seed = random.next();
+  choices.resize(questions.size());
+  const double cost = (model.ranker.embeddingWidth() / 16.0 + 1) * model.data.items + 5e4;
+  co_await parallelFor(Ranges(static_cast<int>(questions.size()), cost), [&](int begin, int end) {
+    ChoiceFinder finder(model, indexes, cumulative, withSeen, Random(seed + begin).next());
+    for (int at = begin; at < end; ++at) choices[at] = finder.find(questions[at]);
+  });
+  std::erase_if(choices, [](const Choice& choice) { return choice.weights.empty(); });
+}
+
+}  // namespace latentrec

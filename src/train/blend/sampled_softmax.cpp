@@ -1,0 +1,258 @@
+#include "train/blend/sampled_softmax.hpp"
+
+#include <numeric>
+
+#include "linalg/functions.hpp"
+#include "linalg/products.hpp"
+#include "linalg/similarity.hpp"
+#include "runtime/parallel.hpp"
+
+namespace latentrec {
+namespace {
+
+// An event's context is Σ distance^−kContextDecay × vector, over kWindow events on each side.
+constexpr int kWindow = 10;
+constexpr float kContextDecay = 0.7F;
+// logit = kInverseTemperature × the cosine of the context and the item + ½ log(the item's count + 1).
+constexpr float kInverseTemperature = 8;
+constexpr float kLearningRate = 0.6F;
+constexpr float kStartingNorm = 0.3F;
+// Sequences are cut into chunks, and a batch of chunks shares its negatives. A step finds the gradients of
+// several batches at once, and then applies them in order.
+constexpr uint32_t kChunkEvents = 32;
+constexpr int kBatchEvents = 128;
+constexpr int kNegatives = 32;
+constexpr int kBatchesPerStep = 16;
+// An epoch has at most this many events for each item. More teach its few factors little.
+constexpr size_t kEventsPerItem = 32;
+
+struct Chunk {
+  uint32_t begin;
+  uint32_t size;
+};
+
+// Negatives are drawn in proportion to the root of an item's count, which is also its prior in the logit.
+struct Prior {
+  std::vector<double> cumulative;
+  Vector logits;
+  // A negative's logit is lowered by the logarithm of how often it is expected in a batch, which leaves this.
+  float negativeLogit = 0;
+
+  explicit Prior(const Vector& totals) {
+    double sum = 0;
+    for (const float total : totals) {
+      cumulative.push_back(sum += total > 0 ? std::sqrt(total + 1) : 0);
+      logits.push_back(std::log(total + 1) / 2);
+    }
+    negativeLogit = static_cast<float>(std::log(sum / kNegatives));
+  }
+
+  // `share` is from 0 to 1.
+  int itemAt(double share) const {
+    return static_cast<int>(
+        std::upper_bound(cumulative.begin(), cumulative.end() - 1, share * cumulative.back()) -
+        cumulative.begin());
+  }
+};
+
+// The gradients of one batch. Rows are its events, followed by its negatives.
+class Batch {
+ public:
+  std::span<const Chunk> chunks;
+  uint64_t seed = 0;
+  std::vector<int> items;
+  DenseMatrix gradients;
+  double loss = 0;
+
+  explicit Batch(int width) : gradients(kBatchEvents + kNegatives, width) {}
+
+  void findGradients(const Sequences& sequences, const Prior& prior, const DenseMatrix& vectors) {
+    const int events = gather(sequences, prior);
+    const int width = vectors.width();
+    const int packets = vectors.packets();
+    DenseMatrix rows = DenseMatrix::unset(events, width);
+    for (int row = 0; row < events; ++row) std::copy_n(vectors[items[row]], rows.stride(), rows[row]);
+    DenseMatrix negatives = DenseMatrix::unset(kNegatives, width);
+    DenseMatrix negativesByFactor = DenseMatrix::unset(width, kNegatives);
+    float negativeScales[kNegatives];
+    for (int row = 0; row < kNegatives; ++row) {
+      std::copy_n(vectors[items[events + row]], rows.stride(), negatives[row]);
+      negativeScales[row] = normalize(negatives[row], packets);
+      for (int factor = 0; factor < width; ++factor) negativesByFactor[factor][row] = negatives[row][factor];
+    }
+
+    DenseMatrix contexts(events, width);
+    DenseMatrix contextGradients(events, width);
+    DenseMatrix chances(events, kNegatives);
+    addWindows(rows, contexts);
+    Packet logs[kBatchEvents / kPacketSize] = {};
+    for (int row = 0; row < events; ++row) {
+      float* const context = contexts[row];
+      const float contextScale = normalize(context, packets);
+      const float targetScale = normalize(rows[row], packets);
+      const float cosine = dot(context, rows[row], packets);
+      addRows(chances[row], negativesByFactor, nullptr, context, width);
+      const float chance = toChances(chances[row], events, items[row], cosine, prior);
+      logs[row / kPacketSize][row % kPacketSize] = 1 / chance - 1;
+
+      // Through a vector's normalization, a gradient loses its part along the vector.
+      const float error = chance - 1;
+      std::copy_n(context, rows.stride(), gradients[row]);
+      axpby(gradients[row], error * targetScale, rows[row], -error * targetScale * cosine, packets);
+      float* const gradient = contextGradients[row];
+      axpy(gradient, rows[row], error, packets);
+      addRows(gradient, negatives, nullptr, chances[row], kNegatives);
+      axpby(gradient, contextScale, context, -contextScale * dot(gradient, context, packets), packets);
+    }
+    addWindows(contextGradients, gradients);
+    loss = 0;
+    for (const Packet odds : logs) loss += total(logOf(1 + odds))[0];
+
+    DenseMatrix pushes(kNegatives, width);
+    addCrossProducts(pushes, chances, contexts, 0, events);
+    for (int row = 0; row < kNegatives; ++row) {
+      const float scale = negativeScales[row];
+      axpby(pushes[row], scale, negatives[row], -scale * dot(pushes[row], negatives[row], packets), packets);
+      std::copy_n(pushes[row], rows.stride(), gradients[events + row]);
+    }
+  }
+
+ private:
+  // Sets `items`, and returns how many are events. Events with one time are put in a new order each epoch.
+  int gather(const Sequences& sequences, const Prior& prior) {
+    Random random(seed);
+    items.clear();
+    for (const Chunk& chunk : chunks) {
+      for (uint32_t at = 0; at < chunk.size; ++at) {
+        const Sequences::Event& event = sequences.events[chunk.begin + at];
+        items.push_back(event.item);
+        const uint32_t tied = std::min<uint32_t>(event.tiedBefore, at);
+        if (tied > 0) std::swap(items.back(), items[items.size() - 1 - random.below(tied + 1)]);
+      }
+    }
+    const auto events = static_cast<int>(items.size());
+    for (int negative = 0; negative < kNegatives; ++negative)
+      items.push_back(prior.itemAt((negative + static_cast<double>(random.uniform())) / kNegatives));
+    return events;
+  }
+
+  // Adds to each event's row of `to` the weighted rows of `from` around it. The weights are symmetric, so the
+  // same sum carries gradients back.
+  void addWindows(const DenseMatrix& from, DenseMatrix& to) const {
+    static const auto kWeights = [] {
+      std::array<float, 2 * kWindow + 1> weights{};
+      for (int distance = 1; distance <= kWindow; ++distance)
+        weights[kWindow - distance] = weights[kWindow + distance] =
+            std::pow(static_cast<float>(distance), -kContextDecay);
+      return weights;
+    }();
+    int numbers[kBatchEvents];
+    std::iota(numbers, numbers + kBatchEvents, 0);
+    int begin = 0;
+    for (const Chunk& chunk : chunks) {
+      const int end = begin + static_cast<int>(chunk.size);
+      for (int row = begin; row < end; ++row) {
+        const int first = std::max(row - kWindow, begin);
+        addRows(to[row], from, numbers + first, &kWeights[kWindow + first - row],
+                std::min(row + kWindow + 1, end) - first);
+      }
+      begin = end;
+    }
+  }
+
+  // Turns the negatives' cosines into their probabilities, and returns the target's.
+  float toChances(float* values, int events, int target, float cosine, const Prior& prior) const {
+    const float offset = prior.negativeLogit - prior.logits[target] - kInverseTemperature * cosine;
+    Packet sums{};
+    for (int packet = 0; packet < packetsFor(kNegatives); ++packet) {
+      IntPacket negatives;
+      std::memcpy(&negatives, &items[events + kPacketSize * packet], sizeof negatives);
+      const Packet odds =
+          negatives != target ? expOf(kInverseTemperature * load(values, packet) + offset) : Packet{};
+      store(values, packet, odds);
+      sums += odds;
+    }
+    const float chance = 1 / (1 + total(sums)[0]);
+    for (int packet = 0; packet < packetsFor(kNegatives); ++packet)
+      store(values, packet, chance * load(values, packet));
+    return chance;
+  }
+};
+
+// Cuts each sequence of two or more events into near-equal chunks, and draws an epoch's worth in random
+// order.
+Task drawChunks(const Sequences& sequences, Random& random, std::vector<Chunk>& chunks) {
+  co_await inRanges(sequences.starts.size() - 1, [&](size_t first, size_t last) {
+    for (size_t user = first; user < last; ++user) {
+      uint32_t begin = sequences.starts[user];
+      const uint32_t end = sequences.starts[user + 1];
+      for (uint32_t left = (end - begin + kChunkEvents - 1) / kChunkEvents; end - begin > 1; --left) {
+        chunks.push_back({begin, (end - begin) / left});
+        begin += chunks.back().size;
+      }
+    }
+  });
+  const size_t mostEvents = kEventsPerItem * std::max(sequences.items(), 1000);
+  size_t drawn = 0;
+  for (size_t events = 0; drawn < chunks.size() && events < mostEvents; events += chunks[drawn++].size) {
+    std::swap(chunks[drawn], chunks[drawn + random.below(static_cast<uint32_t>(chunks.size() - drawn))]);
+    if (drawn % kEntriesPerPause == 0) co_await Pause{};
+  }
+  chunks.resize(drawn);
+}
+
+}  // namespace
+
+Task SampledSoftmax::start() {
+  energies_.assign(vectors_.rows(), 1);
+  const float deviation = kStartingNorm / std::sqrt(static_cast<float>(vectors_.width()));
+  co_await inRanges(vectors_.rows(), 1 + kEntriesPerPause / vectors_.width(), [&](size_t begin, size_t end) {
+    for (auto item = static_cast<int>(begin); item < static_cast<int>(end); ++item)
+      std::generate_n(vectors_[item], vectors_.width(), [&] { return deviation * random_.bell(); });
+  });
+}
+
+Task SampledSoftmax::runEpoch(const Sequences& sequences) {
+  const Prior prior(sequences.totals);
+  std::vector<Chunk> chunks;
+  co_await drawChunks(sequences, random_, chunks);
+  std::vector<Batch> batches(kBatchesPerStep, Batch(vectors_.width()));
+  double losses = 0;
+  double events = 0;
+  for (size_t next = 0; next < chunks.size();) {
+    int count = 0;
+    for (; count < kBatchesPerStep && next < chunks.size(); ++count) {
+      const size_t first = next;
+      uint32_t size = 0;
+      while (next < chunks.size() && size + chunks[next].size <= kBatchEvents) size += chunks[next++].size;
+      events += size;
+      batches[count].chunks = std::span(chunks).subspan(first, next - first);
+      batches[count].seed = random_.next();
+    }
+    co_await parallelFor(count, [&](int batch) { batches[batch].findGradients(sequences, prior, vectors_); });
+
+    // Each item's gradients are applied in order by one thread, so the number of threads changes nothing.
+    // Items that share a cache line of energies go to the same one.
+    const auto parts = static_cast<uint32_t>(std::bit_floor(static_cast<unsigned>(threadCount())));
+    co_await parallelFor(static_cast<int>(parts), [&](int part) {
+      const int packets = vectors_.packets();
+      for (const Batch& batch : std::span(batches).first(count)) {
+        int rows[kBatchEvents + kNegatives];
+        int own = 0;
+        for (int row = 0; row < std::ssize(batch.items); ++row) {
+          rows[own] = row;
+          own += static_cast<int>(batch.items[row] / 16 & (parts - 1)) == part ? 1 : 0;
+        }
+        for (const int row : std::span(rows, own)) {
+          const int item = batch.items[row];
+          energies_[item] += dot(batch.gradients[row], batch.gradients[row], packets);
+          axpy(vectors_[item], batch.gradients[row], -kLearningRate / std::sqrt(energies_[item]), packets);
+        }
+      }
+    });
+    for (const Batch& batch : std::span(batches).first(count)) losses += batch.loss;
+  }
+  loss_ = losses / std::max(events, 1.0);
+}
+
+}  // namespace latentrec

@@ -1,0 +1,182 @@
+#include "train/neighbours/co_occurrence.hpp"
+
+#include <numeric>
+
+#include "runtime/parallel.hpp"
+
+namespace latentrec {
+namespace {
+
+// An event is paired with this many on each side, and with more where they share its time, as in a basket.
+constexpr int kWindow = 10;
+constexpr int kTiedWindow = 40;
+// An item with more events than this is judged from an even sample of them.
+constexpr uint32_t kMostEvents = 600;
+// A pair's sum is divided by (source's total + kPriorTotal)^kSourceExponent, and by the same of the neighbour
+// to the power 1 − kSourceExponent. That lies between a conditional probability and a cosine.
+constexpr float kPriorTotal = 5;
+constexpr float kSourceExponent = 0.7F;
+constexpr float kGain = 50;
+
+struct Neighbour {
+  int item;
+  float together;
+  float after;
+  int users;
+};
+
+struct Occurrence {
+  int user;
+  // In the sequences' events.
+  uint32_t position;
+};
+
+// Sums the pairs of one item at a time. A pair at distance d adds 1 / √d to `together` and, if the other item
+// is the later one, 1 / d to `after`. In a tie of n events, each pair adds 1 / √(n / 2) to `together`.
+class PairSums {
+ public:
+  explicit PairSums(int items) : sums_(items), touched_(items + 1) {}
+
+  // An item's events must come in order of user.
+  void add(const Sequences::Event* event, int user) {
+    user_ = user;
+    const float tied =
+        event->strength / std::sqrt(static_cast<float>(event->tiedBefore + event->tiedAfter + 1) / 2);
+    const int last = std::min<int>(event->tiedAfter, kTiedWindow);
+    for (int at = -std::min<int>(event->tiedBefore, kTiedWindow); at <= last; ++at) addPair(event[at], tied);
+    for (int distance = event->tiedBefore + 1; distance <= std::min<int>(event->before, kWindow); ++distance)
+      addPair(event[-distance], event->strength / std::sqrt(static_cast<float>(distance)));
+    for (int distance = event->tiedAfter + 1; distance <= std::min<int>(event->after, kWindow); ++distance) {
+      const Sequences::Event& later = event[distance];
+      addPair(later, event->strength / std::sqrt(static_cast<float>(distance)));
+      sums_[later.item].after += event->strength * later.strength / static_cast<float>(distance);
+    }
+  }
+
+  // Appends the best `most` but `source` to `kept`, in order of item, and starts again.
+  void take(int source, const Vector& scales, size_t most, std::vector<Neighbour>& kept) {
+    // Positive floats sort as their bits do, and the lower half breaks ties.
+    keys_.clear();
+    for (const int item : std::span(touched_).first(count_)) {
+      const auto bits = std::bit_cast<uint32_t>(sums_[item].together * scales[item]);
+      if (item != source) keys_.push_back(uint64_t{~bits} << 32 | static_cast<uint32_t>(item));
+    }
+    if (keys_.size() > most) {
+      std::nth_element(keys_.begin(), keys_.begin() + static_cast<ptrdiff_t>(most), keys_.end());
+      keys_.resize(most);
+    }
+    for (uint64_t& key : keys_) key &= UINT32_MAX;
+    std::sort(keys_.begin(), keys_.end());
+    for (const uint64_t item : keys_)
+      kept.push_back({static_cast<int>(item), sums_[item].together * scales[item],
+                      sums_[item].after * scales[item], sums_[item].users});
+    for (const int item : std::span(touched_).first(count_)) sums_[item] = {};
+    count_ = 0;
+  }
+
+ private:
+  struct Sum {
+    float together = 0;
+    float after = 0;
+    int users = 0;
+    int lastUser = -1;
+  };
+
+  void addPair(const Sequences::Event& other, float weight) {
+    Sum& sum = sums_[other.item];
+    touched_[count_] = other.item;
+    count_ += sum.users == 0 ? 1 : 0;
+    sum.users += sum.lastUser != user_ ? 1 : 0;
+    sum.lastUser = user_;
+    sum.together += weight * other.strength;
+  }
+
+  std::vector<Sum> sums_;
+  std::vector<int> touched_;
+  size_t count_ = 0;
+  int user_ = 0;
+  std::vector<uint64_t> keys_;
+};
+
+// Each item's events, or a sample of them.
+Task sampleByItem(const Sequences& sequences, std::vector<uint32_t>& starts,
+                  std::vector<Occurrence>& occurrences, Vector& sampledShares) {
+  const auto& events = sequences.events;
+  std::vector<uint32_t> counts(sequences.items());
+  co_await inRanges(events.size(), [&](size_t begin, size_t end) {
+    for (size_t at = begin; at < end; ++at) ++counts[events[at].item];
+  });
+  starts.assign(1, 0);
+  for (const uint32_t count : counts) {
+    starts.push_back(starts.back() + std::min(count, kMostEvents));
+    sampledShares.push_back(count > kMostEvents ? kMostEvents / static_cast<float>(count) : 1);
+  }
+  occurrences.resize(starts.back());
+  std::vector<uint32_t> next = starts;
+  std::vector<uint32_t> credits(counts.size());
+  int user = 0;
+  co_await inRanges(events.size(), [&](size_t begin, size_t end) {
+    for (size_t at = begin; at < end; ++at) {
+      const int item = events[at].item;
+      credits[item] += std::min(counts[item], kMostEvents);
+      if (credits[item] < counts[item]) continue;
+      credits[item] -= counts[item];
+      while (sequences.starts[user + 1] <= at) ++user;
+      occurrences[next[item]++] = {user, static_cast<uint32_t>(at)};
+    }
+  });
+}
+
+}  // namespace
+
+Task findNeighbours(const Sequences& sequences, int most, NeighbourTerm& term) {
+  const int items = sequences.items();
+  std::vector<uint32_t> starts;
+  std::vector<Occurrence> occurrences;
+  Vector sampledShares;
+  co_await sampleByItem(sequences, starts, occurrences, sampledShares);
+  Vector scales(items);
+  for (int item = 0; item < items; ++item)
+    scales[item] = std::pow(sequences.totals[item] + kPriorTotal, kSourceExponent - 1);
+
+  // Each piece starts by clearing a sum for every item, so a larger catalogue has larger pieces.
+  const Ranges ranges(starts, 1000 / (1 + items / 3e4), 0);
+  std::vector<std::vector<Neighbour>> found(ranges.size());
+  std::vector<uint32_t> counts(items);
+  co_await parallelFor(ranges.size(), [&](int range) {
+    PairSums sums(items);
+    for (int item = ranges.begin(range); item < ranges.end(range); ++item) {
+      for (uint32_t at = starts[item]; at < starts[item + 1]; ++at)
+        sums.add(&sequences.events[occurrences[at].position], occurrences[at].user);
+      const size_t first = found[range].size();
+      sums.take(item, scales, most, found[range]);
+      counts[item] = static_cast<uint32_t>(found[range].size() - first);
+      const float scale =
+          std::pow(sequences.totals[item] + kPriorTotal, -kSourceExponent) / sampledShares[item];
+      for (Neighbour& neighbour : std::span(found[range]).subspan(first)) {
+        neighbour.together *= scale;
+        neighbour.after *= scale;
+      }
+    }
+  });
+
+  term.gain = kGain;
+  term.table.columns = items;
+  term.table.starts.resize(items + 1);
+  std::partial_sum(counts.begin(), counts.end(), term.table.starts.begin() + 1);
+  term.table.indices.resize(term.table.starts.back());
+  term.together.resize(term.table.size());
+  term.after.resize(term.table.size());
+  term.missingUsers.resize(term.table.size());
+  co_await parallelFor(ranges.size(), [&](int range) {
+    uint32_t at = term.table.starts[ranges.begin(range)];
+    for (const Neighbour& neighbour : found[range]) {
+      term.table.indices[at] = neighbour.item;
+      term.together[at] = neighbour.together;
+      term.missingUsers[at] = std::max(kLeastPairUsers - neighbour.users, 0);
+      term.after[at++] = neighbour.after;
+    }
+  });
+}
+
+}  // namespace latentrec
