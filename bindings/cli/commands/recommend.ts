@@ -1,7 +1,7 @@
 import type { RecommendOptions } from 'latentrec/threads';
 import type { Command } from '../command.js';
 import { readModel } from '../files.js';
-import { count, flagsFor, numberIn, text, UsageError } from '../flags.js';
+import { count, flagsFor, number, numberIn, text, UsageError } from '../flags.js';
 import { CATALOGUE_FLAGS } from '../options.js';
 import { readCatalogue } from '../reading.js';
 import { aligned, print } from '../terminal.js';
@@ -12,7 +12,10 @@ const FLAGS = flagsFor({
   user: { value: text('ID'), help: 'A stored user, in place of items' },
   trending: { help: 'What is trending, in place of items' },
   count: { value: count, help: 'The length of the list; 10 by default' },
-  time: { value: text('DATE'), help: 'When the list is for, such as 2024-12-01' },
+  time: {
+    value: { label: 'TIME', parse: (given) => number.parse(given) ?? given },
+    help: 'When the list is for, such as 2024-12-01',
+  },
   includeSeen: { help: 'Also offer the items that were given' },
   onlySeen: { help: 'Offer only those' },
   novelty: { value: share, help: 'Marks popular items down' },
