@@ -27,5 +27,6 @@ await build({
   bundle: true,
   minify: true,
   format: 'esm',
+  logLevel: 'error',
 });
 console.log(`\nThe shop is in ${folder}. To see it: npx esbuild --serve=127.0.0.1:8000 --servedir=${folder}`);
