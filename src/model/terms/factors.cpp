@@ -94,7 +94,7 @@ class FactorScorer final : public TermScorer {
     const DenseMatrix& vectors = term_.items.vectors;
     const auto norm = [&](const float* vector) { return std::sqrt(dot(vector, vector, vectors.packets())); };
     const float length = term_.dislikePush * norm(values_.data()) /
-                         std::sqrt(static_cast<float>(history.size) + term_.dislikePseudoCount);
+                         (static_cast<float>(history.size) + term_.dislikePseudoCount);
     setZeros(pushes_, history.ratings != nullptr ? history.size : 0);
     for (size_t at = 0; at < pushes_.size(); ++at) {
       if (!(history.ratings[at] <= term_.strength.highestDislike)) continue;

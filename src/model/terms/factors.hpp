@@ -35,7 +35,7 @@ class FactorTerm final : public TermOf<FactorTerm> {
   // points anywhere by chance.
   float similarityShrinkage = 5;
   // A user's vector x moves away from each item that they disliked, along the item's vector, as in Rocchio's
-  // relevance feedback. With n entries in their history, it moves by dislikePush · ‖x‖ / √(n +
+  // relevance feedback. With n entries in their history, it moves by dislikePush · ‖x‖ / (n +
   // dislikePseudoCount).
   float dislikePush = 0;
   float dislikePseudoCount = 0;

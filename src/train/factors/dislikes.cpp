@@ -40,8 +40,8 @@ void Likes::applyTo(FactorTerm& term) const {
   term.strength.highestDislike = highestDislike_;
   // Five dislikes of similar items then move a visitor about as far from the average user as that is from
   // zero.
-  term.dislikePush = 1;
-  term.dislikePseudoCount = 15;
+  term.dislikePush = 2.25F;
+  term.dislikePseudoCount = 5;
 }
 
 }  // namespace latentrec
