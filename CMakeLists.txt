@@ -98,14 +98,13 @@ if(LATENTREC_SERVE)
   set_target_properties(engine PROPERTIES OUTPUT_NAME serve)
   target_compile_definitions(core PUBLIC LATENTREC_SERVE)
   if(NOT LATENTREC_QUICK)
-    target_compile_options(
-      core PUBLIC -fno-rtti -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0
-      # These drop the virtual functions that serving never calls, such as a term's `update`.
-      -fvisibility=hidden -fwhole-program-vtables -fvirtual-function-elimination)
-    target_link_options(engine PRIVATE -fno-rtti)
+    # These drop the virtual functions that serving never calls, such as a term's `update`.
+    target_compile_options(core PUBLIC -fvisibility=hidden -fwhole-program-vtables -fvirtual-function-elimination)
+    # The bindings keep their type information, since Embind without it needs printf.
+    target_compile_options(core PRIVATE -fno-rtti)
     # At -Oz the vector kernels would take two to four times as long.
     file(GLOB kernels src/linalg/*.cpp)
-    set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
+    set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS "-O2;-fno-vectorize" SKIP_PRECOMPILE_HEADERS ON)
   endif()
   target_link_options(engine PRIVATE -sMALLOC=emmalloc --emit-tsd serve.d.ts)
 else()
