@@ -20,8 +20,11 @@ struct Link {
 
   double operator()(double score) const {
     score = intercept + slope * score;
-    if (isSigmoid && high > low)
-      score = low + (high - low) / (1 + std::exp(4 * ((low + high) / 2 - score) / (high - low)));
+    if (isSigmoid && high > low) {
+      // A float, because the table for exp of a double would add 2 KB to the download.
+      const auto exponent = static_cast<float>(4 * ((low + high) / 2 - score) / (high - low));
+      score = low + (high - low) / (1.0 + std::exp(exponent));
+    }
     return score >= low ? std::min(score, high) : low;
   }
 

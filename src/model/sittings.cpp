@@ -17,7 +17,8 @@ void Sittings::archive(Archive& archive) {
 
 void ResidualSums::addDecayed(float* sums, const float* from, double gap) const {
   constexpr double kNegligible = 1e-6;
-  double decay = std::exp(-std::abs(gap) / sittings_->longestSpan);
+  // Near 1, expm1 keeps the digits that the powers below need, without the table that exp of a double has.
+  double decay = 1.0 + std::expm1(static_cast<float>(-std::abs(gap) / sittings_->longestSpan));
   for (int span = 0; span < Sittings::kSpans && decay > kNegligible; ++span) {
     for (const int at : {span, span + Sittings::kSpans}) sums[at] += static_cast<float>(decay) * from[at];
     // The eighth power is the decay over an eighth of the span.

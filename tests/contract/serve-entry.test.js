@@ -53,6 +53,8 @@ test('exports load alone, and its models cannot be changed or saved', async () =
 test('refuses a format 1 file, and reads it once it is converted as the message says', async () => {
   const old = readFileSync(new URL('../fixtures/v1/auto-shipped.bin', import.meta.url));
   await assert.rejects(serve.load(old), /format 1.*load from 'latentrec'.*save/);
-  const whole = await main.load(old);
-  assert.deepEqual((await serve.load(whole.save({ users: false }))).items, whole.items);
+  const converted = (await main.load(old)).save({ users: false });
+  const list = (await serve.load(converted)).recommend([]);
+  assert.ok(list.length > 0);
+  assert.deepEqual(list, (await main.load(converted)).recommend([]));
 });

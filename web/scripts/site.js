@@ -38,6 +38,8 @@ export async function buildSite(folder = join(web, 'dist')) {
     target: 'es2022',
     loader: { '.woff2': 'file' },
     metafile: true,
+    // esbuild gives this warning only for a package that is outside node_modules, as ours is here.
+    logOverride: { 'ignored-bare-import': 'silent' },
   });
   await writeFile(join(folder, 'licences.txt'), await licences(Object.keys(metafile.inputs)));
   await Promise.all(copied.map((name) => cp(join(web, name), join(folder, name), { recursive: true })));
