@@ -43,7 +43,7 @@ describeDemo('For you', () => {
     assert.notDeepEqual(personal, general);
     assert.ok(!personal.includes('Toy Story'));
     const first = await list(page, 'Recommendations').getByRole('listitem').first().textContent();
-    assert.match(first, /Because you liked Toy Story\d\.\d predicted/);
+    assert.match(first, /Because you liked Toy Story.*similar taste.*\d\.\d predicted/);
     assert.match(
       await page.getByRole('img', { name: 'by genre' }).getAttribute('aria-label'),
       /Animation: 100% of liked/,
@@ -96,7 +96,10 @@ describeDemo('For you', () => {
   test('the controls are explained, change the list and survive a reload', async (t) => {
     const page = await ready(t);
     await rate(page, 'The Matrix', 5);
-    for (const [name, hint] of [['Novelty', /hits/]]) {
+    for (const [name, hint] of [
+      ['Variety', /alike/],
+      ['Novelty', /hits/],
+    ]) {
       const [before, slider] = [await recommended(page), page.getByLabel(name)];
       await slider.fill('1');
       assert.notDeepEqual(await recommended(page), before, name);
@@ -116,6 +119,43 @@ describeDemo('For you', () => {
     await untilTrained(page);
     assert.deepEqual(await recommended(page), chosen);
   });
+
+  test('the list turns to the genre that was rated, and to what was rated last', async (t) => {
+    const page = await ready(t);
+    const share = async (genre) => {
+      const description = await page.getByRole('img', { name: 'by genre' }).getAttribute('aria-label');
+      return Number(new RegExp(`${genre}: \\d+% of liked, (\\d+)%`).exec(description)[1]);
+    };
+    const horror = ['Halloween', 'The Exorcist', 'Carrie', 'Poltergeist', 'A Nightmare on Elm Street'];
+    const documentaries = ['Hoop Dreams', 'Crumb', 'Roger & Me', 'Bowling for Columbine', 'Super Size Me'];
+    const shares = [];
+    for (const titles of [
+      [...horror, ...documentaries],
+      [...documentaries, ...horror],
+    ]) {
+      for (const title of titles) await rate(page, title, 5);
+      shares.push({ horror: await share('Horror'), documentary: await share('Documentary') });
+      await button(page, 'Clear ratings').click();
+    }
+    assert.ok(shares[0].documentary >= 50 && shares[1].horror >= 50, JSON.stringify(shares));
+  });
+
+  test(
+    'what is trending is of the last years of the data, and follows the genre',
+    { todo: 'trending does not use times yet' },
+    async (t) => {
+      const page = await ready(t);
+      const details = () => list(page, 'Trending films').locator('.film small').allTextContents();
+      const overall = await details();
+      await chooseGenre(page, 'Western');
+      assert.equal((await details()).filter((text) => text.includes('Western')).length, 6);
+      // None of the twenty most rated films of all is from after 2001.
+      assert.ok(
+        overall.some((text) => parseInt(text) > 2005),
+        String(overall),
+      );
+    },
+  );
 
   test('a double click rates one film, once', async (t) => {
     const page = await ready(t);

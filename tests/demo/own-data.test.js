@@ -27,7 +27,12 @@ const PLAYS = fileOf('plays.csv', 'user,item\nx,a\nx,d\ny,a\nz,d\nz,e');
 const logOf = (users) =>
   `user,item\n${Array.from({ length: 5 * users }, (_, row) => `u${Math.floor(row / 5)},i${(Math.floor(row / 5) + 3 * (row % 5)) % 40}`).join('\n')}`;
 
-const open = (t, options) => visit(t, '#your-data', options);
+/** The films are held back, so that their model takes neither time nor memory. */
+const open = (t, script = () => {}) =>
+  visit(t, '#your-data', {
+    prepare: (page) =>
+      Promise.all([page.addInitScript(script), page.route('**/ratings.csv', (route) => route.abort())]),
+  });
 const howItWasRead = (page) => page.getByRole('region', { name: 'how it was read' }).textContent();
 const readAs = (page, pattern) => eventually(async () => assert.match(await howItWasRead(page), pattern));
 const offer = (page, kind, files) => page.getByLabel(`Choose a ${kind}`).setInputFiles(files);
@@ -106,6 +111,14 @@ describeDemo('Your own data', () => {
     await page.getByLabel('Algorithm').selectOption('funk');
     await button(page, 'Train').click();
     await saysOf(page, 'alert', /needs ratings/);
+  });
+
+  test('the film files can be tried, and train with their genres and titles', async (t) => {
+    const page = await visit(t, '#your-data');
+    await button(page, 'Try the film files').click();
+    await readAs(page, /100,004 rows.*9,066 items, 9,066 of them.*attributes from “genres”/s);
+    await trainOn(page);
+    assert.match(await list(page, LIST).textContent(), /Because of “.*similar taste/);
   });
 
   test('a catalogue keeps its quotes and accents, and its columns can be corrected', async (t) => {
@@ -218,13 +231,18 @@ describeDemo('Your own data', () => {
     assert.equal((await load(published.bytes)).users.length, 0);
     const lists = (await load(whole.bytes)).recommend('u0').map(({ item }) => item);
     assert.deepEqual(lists, await titlesIn(page, LIST));
+
+    await offer(page, 'ratings', SHOP);
+    await readAs(page, /6 rows/);
+    await trainOn(page);
+    await button(page, 'Download to publish').click();
+    await saysOf(page, 'alert', /fewer than 5 users.*tick the box above/);
+    await page.getByLabel('made up or public').check();
+    assert.equal((await load((await downloadBy(button(page, 'Download to publish'))).bytes)).items.length, 4);
   });
 
   test('a model that is replaced gives its memory back', async (t) => {
-    // Without the films, no other model shares the memory.
-    const prepare = (page) =>
-      Promise.all([page.addInitScript(watchHeap), page.route('**/ratings.csv', (route) => route.abort())]);
-    const page = await open(t, { prepare });
+    const page = await open(t, watchHeap);
     await offer(page, 'ratings', fileOf('log.csv', logOf(4000)));
     await readAs(page, /20,000 rows/);
     const sizes = [];

@@ -1,6 +1,6 @@
 import type { Signal } from '@preact/signals';
 import { Input, Select } from '../ui/fields.js';
-import { chosenGenre, genre, genres, novelty } from './list.js';
+import { chosenGenre, genre, genres, novelty, variety } from './list.js';
 
 function Slider({ label, hint, share }: { label: string; hint: string; share: Signal<number> }) {
   return (
@@ -28,6 +28,7 @@ export function ListControls() {
         onValue={(chosen) => (chosenGenre.value = chosen)}
       />
       <Slider label="Novelty" hint="Fewer big hits" share={novelty} />
+      <Slider label="Variety" hint="Fewer alike" share={variety} />
     </div>
   );
 }

@@ -3,7 +3,7 @@ import { films, filmsIn, type Film } from '../films/catalog.js';
 import { active } from '../films/model.js';
 import { LIKED_FROM, ratingOf, ratings } from '../films/visitor.js';
 import { listed } from '../format.js';
-import { mainCauses } from '../reasons.js';
+import { reasonsFor } from '../reasons.js';
 import { stored } from '../stored.js';
 
 const share = (found: unknown) => (typeof found === 'number' && found >= 0 && found <= 1 ? found : 0);
@@ -14,9 +14,17 @@ export const genres = computed(() =>
 
 export const chosenGenre = stored('genre', (found) => (typeof found === 'string' ? found : ''));
 export const novelty = stored('novelty', share);
+export const variety = stored('variety', share);
 
 /** `''` stands for every genre, as does a stored one that no film has. */
 export const genre = computed(() => (genres.value.includes(chosenGenre.value) ? chosenGenre.value : ''));
+
+/** The ids of the chosen genre's films. */
+export const candidates = computed(() =>
+  [...films.value.values()]
+    .filter(({ genres }) => !genre.value || genres.includes(genre.value))
+    .map(({ id }) => id),
+);
 
 function reasonFrom(causes: Film[]): string | undefined {
   if (causes.length === 0) return undefined;
@@ -28,13 +36,10 @@ function reasonFrom(causes: Film[]): string | undefined {
 export const recommendations = computed(() => {
   const model = active.value?.model;
   if (!model) return [];
-  const [history, wanted, scoring] = [ratings.value, genre.value, { novelty: novelty.value }];
-  const only = [...films.value.values()]
-    .filter(({ genres }) => !wanted || genres.includes(wanted))
-    .map(({ id }) => id);
-  return model.recommend(history, { ...scoring, only }).map(({ item, rating }) => ({
-    film: filmsIn([{ item }])[0],
-    rating,
-    reason: reasonFrom(filmsIn(mainCauses(model, history, item, scoring).map((item) => ({ item })))),
-  }));
+  const [history, scoring] = [ratings.value, { novelty: novelty.value }];
+  const list = model.recommend(history, { ...scoring, only: candidates.value, diversity: variety.value });
+  return list.map(({ item, rating }) => {
+    const { causes, signals } = reasonsFor(model, history, item, scoring);
+    return { film: filmsIn([{ item }])[0], rating, reason: reasonFrom(filmsIn(causes)), signals };
+  });
 });

@@ -4,6 +4,7 @@ import { GenreComparison } from './genres.js';
 import { RatePanel } from './rate-panel.js';
 import { Recommendations } from './recommendations.js';
 import { SimilarFilms } from './similar.js';
+import { Trending } from './trending.js';
 import { YourRatings } from './your-ratings.js';
 
 export function ForYou() {
@@ -16,6 +17,7 @@ export function ForYou() {
         <RatePanel />
         <Recommendations />
         <GenreComparison />
+        <Trending />
         <YourRatings />
       </div>
       <SimilarFilms />

@@ -6,7 +6,8 @@ export function Inside() {
   return (
     <>
       <Intro title="See inside">
-        A model is two thin tables of numbers, the factors. Multiplied together, they fill in every blank.
+        Matrix factorization learns two thin tables of numbers, the factors. Multiplied together, they fill in
+        every blank.
       </Intro>
       <div class="stack">
         <Factorization />

@@ -1,6 +1,7 @@
+import type { Id } from 'latentrec';
 import { useMemo } from 'preact/hooks';
 import { duration, listed } from '../format.js';
-import { mainCauses } from '../reasons.js';
+import { reasonsFor } from '../reasons.js';
 import { Input } from '../ui/fields.js';
 import { Panel } from '../ui/panel.js';
 import { RankedList } from '../ui/ranked-list.js';
@@ -9,18 +10,20 @@ import { result, user, type Result } from './model.js';
 
 const SUGGESTED = 50;
 
-const titleOf = (item: string) => items.value?.titles.get(item) ?? item;
+const titleOf = (item: Id) => items.value?.titles.get(String(item)) ?? String(item);
 
 function Lists({ model, source, milliseconds }: Result) {
   const users = useMemo(() => model.users.map(String), [model]);
   const who = user.value.trim().normalize();
   const known = users.includes(who);
   const entries = (known ? model.recommend(who) : []).map(({ item, rating }) => {
-    const causes = mainCauses(model, who, item).map((cause) => `“${titleOf(cause)}”`);
+    const { causes, signals } = reasonsFor(model, who, item);
+    const titles = causes.map((cause) => `“${titleOf(cause.item)}”`);
     return {
       id: String(item),
-      heading: <span class="title">{titleOf(String(item))}</span>,
-      reason: causes.length > 0 ? `Because of ${listed(causes)}` : undefined,
+      heading: <span class="title">{titleOf(item)}</span>,
+      reason: titles.length > 0 ? `Because of ${listed(titles)}` : undefined,
+      signals,
       rating,
     };
   });

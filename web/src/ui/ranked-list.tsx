@@ -5,6 +5,8 @@ export interface Ranked {
   id: string;
   heading: ComponentChildren;
   reason?: string;
+  /** The kinds of evidence for the entry, strongest first. */
+  signals: string[];
   /** The predicted rating, from a model that has one. */
   rating?: number;
   control?: ComponentChildren;
@@ -32,11 +34,16 @@ function useSlidingEntries() {
 export function RankedList({ label, entries }: { label: string; entries: Ranked[] }) {
   return (
     <ol class="ranked" aria-label={label} ref={useSlidingEntries()}>
-      {entries.map(({ id, heading, reason, rating, control }) => (
+      {entries.map(({ id, heading, reason, signals, rating, control }) => (
         <li key={id}>
           <div class="about">
             {heading}
-            {reason && <p class="reason">{reason}</p>}
+            <p class="reasons">
+              {reason && <span>{reason}</span>}
+              {signals.map((signal) => (
+                <small key={signal}>{signal}</small>
+              ))}
+            </p>
           </div>
           {rating !== undefined && (
             <p class="predicted">
