@@ -98,6 +98,12 @@ const itemText = {
   meaning: "Titles or descriptions, in any language: { id: 'Red enamel mug' }",
 } as const;
 const bayesianFactors = { ...factors, max: 128 } as const;
+const neighbours = {
+  kind: 'integer',
+  min: 1,
+  max: 10_000,
+  meaning: 'How many other items each item is paired with',
+} as const;
 const bins = {
   kind: 'integer',
   min: 1,
@@ -241,6 +247,22 @@ export const algorithms = {
     summary: 'Bayesian personalized ranking: touched items above untouched ones (Rendle et al.).',
     predicts: 'never',
     options: { factors, epochs, learningRate: learningRate(sides), regularization: regularization(sides) },
+  },
+  'item-knn': {
+    summary: "Each item's most similar items, weighed by what the user made of them (Sarwar et al.; Koren).",
+    predicts: 'with ratings',
+    options: {
+      neighbours,
+      similarity: choice(
+        ['pearson', 'cosine', 'bm25'],
+        'How items are compared: by their ratings, or by who touched them, which only ranks. Without ratings, the first is the second.',
+      ),
+    },
+  },
+  'slope-one': {
+    summary: 'The mean difference in rating between each pair of items (Lemire and Maclachlan).',
+    predicts: 'always',
+    options: { neighbours },
   },
   baseline: {
     summary: 'The mean plus a bias for each user and item. What predicted ratings should beat.',

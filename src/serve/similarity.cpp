@@ -1,6 +1,7 @@
 #include "serve/similarity.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "linalg/similarity.hpp"
 #include "model/terms/factors.hpp"
@@ -43,6 +44,29 @@ Vector embeddingSimilarities(const Model& model, const Query& query, std::span<c
   return result;
 }
 
+// The cosine of each user's set of items with the query's.
+Vector overlaps(const Dataset& data, const Query& query, std::span<const int> users) {
+  std::vector<uint8_t> isTouched(data.items);
+  for (const int item : query.history.touched()) isTouched[item] = 1;
+  Vector result;
+  for (const int user : users) {
+    const auto items = data.histories[user].touched();
+    const auto shared = std::ranges::count_if(items, [&](int item) { return isTouched[item] != 0; });
+    const double sizes = std::max(static_cast<double>(items.size()) * query.history.size, 1.0);
+    result.push_back(static_cast<float>(static_cast<double>(shared) / std::sqrt(sizes)));
+  }
+  return result;
+}
+
+Vector userSimilarities(const Model& model, const Query& query, std::span<const int> users) {
+  if (model.ranker.terms[0]->name() == std::string_view(FactorTerm::kName)) {
+    return meanSimilarities(model, users.size(),
+                            [&](const Term& term) { return term.userSimilarities(query, users); });
+  }
+  return model.ranker.embeddingWidth() > 0 ? embeddingSimilarities(model, query, users)
+                                           : overlaps(model.data, query, users);
+}
+
 }  // namespace
 
 Vector itemSimilarities(const Model& model, int item, std::span<const int> candidates) {
@@ -63,12 +87,7 @@ Lists similarUsers(const Model& model, const Query& query, const Selection& sele
     return user == query.user ||
            (std::ranges::none_of(model.ranker.terms, hasUser) && model.data.histories[user].size == 0);
   });
-  const bool hasUserVectors =
-      !model.ranker.blend || model.ranker.terms[0]->name() == std::string_view(FactorTerm::kName);
-  const Vector scores = !hasUserVectors ? embeddingSimilarities(model, query, candidates)
-                                        : meanSimilarities(model, candidates.size(), [&](const Term& term) {
-                                            return term.userSimilarities(query, candidates);
-                                          });
+  const Vector scores = userSimilarities(model, query, candidates);
   TopK top(selection.count);
   for (size_t at = 0; at < candidates.size(); ++at) top.offer(candidates[at], scores[at]);
   Lists lists;

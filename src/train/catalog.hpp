@@ -20,6 +20,8 @@
   ENTRY("rsnmf", trainRsnmf)                \
   ENTRY("implicit-als", trainImplicitAls)   \
   ENTRY("bpr", trainBpr)                    \
+  ENTRY("item-knn", trainItemKnn)           \
+  ENTRY("slope-one", trainSlopeOne)         \
   ENTRY("baseline", trainBaseline)          \
   ENTRY("popular", trainPopular)
 

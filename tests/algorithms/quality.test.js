@@ -5,7 +5,7 @@ import { before, test } from 'node:test';
 import { evaluate, load, split, train } from 'latentrec';
 import { assertBelow, placeOfCopy } from '../support/assertions.js';
 import { grid, groupBy, mean, movieLens, ndcg, planted, rms } from '../support/data.js';
-import { describeEach, isPersonal, METHODS, predicts, withOffered } from '../support/variants.js';
+import { describeEach, hasFactors, isPersonal, METHODS, predicts, withOffered } from '../support/variants.js';
 
 // The films with many ratings are enough to tell good from bad, and keep this quick.
 const FILMS = [...groupBy(movieLens('ratings'), 'item').values()].filter((rows) => rows.length >= 40);
@@ -51,8 +51,9 @@ describeEach(METHODS.filter(isPersonal), (options) => {
           return rms(pairs.map(({ user, item }, at) => predictions[at] - truth(user, item)));
         }),
       );
-      // Filling half of the table with means hides half of the signal.
-      assertBelow(error, (options.algorithm === 'svd' ? 0.8 : 0.5) * biasesAlone);
+      // Filling half of the table with means hides half of the signal, and a mean over neighbours cannot reach
+      // beyond the user's own ratings.
+      assertBelow(error, (options.algorithm === 'svd' ? 0.8 : hasFactors(options) ? 0.5 : 0.6) * biasesAlone);
     });
   }
 

@@ -6,7 +6,7 @@ import { train } from 'latentrec';
 import { assertNear, assertSound } from '../support/assertions.js';
 import { dot, itemsOf } from '../support/data.js';
 import { ROWS, USER, VISITOR } from '../support/people.js';
-import { describeEach, isPersonal, predicts, VARIANTS } from '../support/variants.js';
+import { describeEach, hasFactors, predicts, VARIANTS } from '../support/variants.js';
 
 describeEach(VARIANTS, (options) => {
   let model;
@@ -23,7 +23,7 @@ describeEach(VARIANTS, (options) => {
     assertSound(model, [1, 5]);
   });
 
-  if (isPersonal(options)) {
+  if (hasFactors(options)) {
     test('returns copies of the vectors that rank', () => {
       // Biases cancel in the difference between two people's preferences for two items.
       const contrast = (score) =>

@@ -6,7 +6,7 @@ import { train } from 'latentrec';
 import { assertAlike, assertBelow, assertNear, assertSameModel, assertSound } from '../support/assertions.js';
 import { answersTo, HISTORY, NEWS, ROWS, trainedOnce, USER } from '../support/changes.js';
 import { itemsOf, rms } from '../support/data.js';
-import { describeEach, isPersonal, predicts, VARIANTS } from '../support/variants.js';
+import { describeEach, hasFactors, predicts, VARIANTS } from '../support/variants.js';
 
 describeEach(VARIANTS, (options) => {
   const { original, copy } = trainedOnce(options);
@@ -62,8 +62,8 @@ describeEach(VARIANTS, (options) => {
     for (const row of [...remake, ...remake, ...remake]) inTurn.update([row]);
     const [expected, found] = [atOnce, inTurn].map((model) => model.itemFactors('remake'));
     if (['auto', 'svd'].includes(options.algorithm)) assertNear(found, expected, 1e-6);
-    else if (isPersonal(options)) assertAlike(found, expected, { cosine: 0.95, ratio: 1.25 });
-    if (!isPersonal(options))
+    else if (hasFactors(options)) assertAlike(found, expected, { cosine: 0.95, ratio: 1.25 });
+    if (!hasFactors(options))
       assertNear(...[inTurn, atOnce].map((model) => model.explain([], 'remake').score), 0.05);
   });
 

@@ -5,7 +5,7 @@ import * as threaded from 'latentrec/threads';
 import { queriesOf } from './common.js';
 import { assertSameModel, assertSound, bytesOf } from '../support/assertions.js';
 import { planted } from '../support/data.js';
-import { DEFAULTS, isPersonal } from '../support/variants.js';
+import { DEFAULTS, hasFactors } from '../support/variants.js';
 
 // With a clock that races, a job gives way to the event loop at every pause, on a machine of any speed.
 let now = 0;
@@ -35,7 +35,7 @@ for (const [entry, { evaluate, load, train }] of Object.entries({
   describe(entry, () => {
     test('overlapping trainings give what they give alone, even when one of them is aborted', async () => {
       const plans = DEFAULTS.map((options) =>
-        isPersonal(options) ? { ...options, factors: 3, epochs: 3 } : options,
+        hasFactors(options) ? { ...options, factors: 3, epochs: 3 } : options,
       );
       const stop = new AbortController();
       const aborted = assert.rejects(train(rows, { signal: stop.signal, onProgress: () => stop.abort() }), {

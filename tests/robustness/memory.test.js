@@ -9,7 +9,7 @@ import { crowd, queriesOf } from './common.js';
 import { capMemory, highWater } from './heap.js';
 import { assertBelow, assertSameModel, assertSound, bytesOf } from '../support/assertions.js';
 import { planted } from '../support/data.js';
-import { DEFAULTS, isPersonal } from '../support/variants.js';
+import { DEFAULTS, hasFactors } from '../support/variants.js';
 
 const MEGABYTE = 1 << 20;
 const CAP = 32 * MEGABYTE;
@@ -20,7 +20,7 @@ setFlagsFromString('--expose-gc');
 const collectGarbage = runInNewContext('gc');
 
 const { rows } = planted({ users: 6, items: 5, density: 0.8 });
-const brief = (options) => (isPersonal(options) ? { ...options, factors: 2, epochs: 2 } : options);
+const brief = (options) => (hasFactors(options) ? { ...options, factors: 2, epochs: 2 } : options);
 /** Four kilobytes a user. */
 const WIDE = { algorithm: 'mf', factors: 1024, epochs: 1 };
 
@@ -84,7 +84,7 @@ test('training that runs out of memory says so, with every algorithm, and other 
   const model = await train(rows);
   const before = bytesOf(model);
   const many = crowd(100_000);
-  for (const options of DEFAULTS.filter(isPersonal)) {
+  for (const options of DEFAULTS.filter(hasFactors)) {
     const data = { ...many, item: many.user };
     await assert.rejects(train(data, { ...options, factors: 128 }), OUT_OF_MEMORY, options.algorithm);
   }

@@ -16,7 +16,7 @@ export const VARIANTS = DEFAULTS.flatMap(({ algorithm }) => [
 
 /** The defaults, and the variants that are a different way to train. */
 export const METHODS = VARIANTS.filter(
-  ({ solver, fill, ...rest }) => solver || fill || Object.keys(rest).length === 1,
+  ({ solver, fill, similarity, ...rest }) => solver || fill || similarity || Object.keys(rest).length === 1,
 );
 
 export const nameOf = ({ algorithm, ...options }) =>
@@ -25,11 +25,13 @@ export const nameOf = ({ algorithm, ...options }) =>
   );
 
 /** Whether it predicts ratings once it is trained on some. */
-export const predicts = ({ algorithm, fill }) =>
-  algorithms[algorithm].predicts !== 'never' && fill !== 'zero';
+export const predicts = ({ algorithm, fill, similarity = 'pearson' }) =>
+  algorithms[algorithm].predicts !== 'never' && fill !== 'zero' && similarity === 'pearson';
 
-/** Whether different people get different orders. */
-export const isPersonal = ({ algorithm }) => 'factors' in algorithms[algorithm].options;
+export const hasFactors = ({ algorithm }) => 'factors' in algorithms[algorithm].options;
+
+/** Whether it learns that people differ in what they like. */
+export const isPersonal = ({ algorithm }) => !['baseline', 'popular', 'slope-one'].includes(algorithm);
 
 /** `options`, with those of `wanted` that its algorithm has. */
 export function withOffered(options, wanted) {

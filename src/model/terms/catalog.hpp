@@ -10,6 +10,7 @@
   ENTRY(SoftmaxTerm)           \
   ENTRY(TrendTerm)             \
   ENTRY(FactorTerm)            \
+  ENTRY(NeighbourMeanTerm)     \
   ENTRY(PopularityTerm)
 
 namespace latentrec {

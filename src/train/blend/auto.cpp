@@ -5,6 +5,7 @@
 #include "model/terms/repeats.hpp"
 #include "train/bayesian/bayesian_mf.hpp"
 #include "train/blend/item_vectors.hpp"
+#include "train/blend/rule.hpp"
 #include "train/blend/sampled_softmax.hpp"
 #include "train/blend/signal_weights.hpp"
 #include "train/blend/trends.hpp"
@@ -14,18 +15,6 @@
 
 namespace latentrec {
 namespace {
-
-constexpr double kMinute = 60'000;
-
-BlendRule blendRule(Strength strength) {
-  return {.strength = std::move(strength),
-          .fullPresence = 0.25F,
-          .recentDecay = 0.7F,
-          .latestDecay = 3,
-          .mediumLength = 6,
-          .longLength = 60,
-          .visitGap = 30 * kMinute};
-}
 
 // A tenth of the events are held out, up to as many as the weights can use. A toy table needs all of its own.
 int heldOutCount(size_t events) {

@@ -9,9 +9,6 @@
 namespace latentrec {
 namespace {
 
-// At a novelty of 1, a ranker's score is divided by popularity to this power.
-constexpr float kNoveltyExponent = 0.6F;
-
 // The part of a rule that `Base` describes, or null.
 template <class Base>
 Base* partOf(FoldInRule& rule) {
@@ -52,15 +49,17 @@ FactorTerm& addRankingFactors(Trainer& trainer, DenseMatrix itemVectors, const F
   return addFactors(trainer, trainer.model.ranker, std::move(itemVectors), rule);
 }
 
-FactorTerm& addRatingFactors(Trainer& trainer, DenseMatrix itemVectors, const FoldInRule& rule) {
+TermSum& addRater(Trainer& trainer) {
   Model& model = trainer.model;
   model.rater = Rater{trainer.scale()};
-  const bool ranksToo = model.ranker.terms.empty();
-  if (ranksToo)
-    model.novelty.penalty = model.logOddsUnit =
-        static_cast<float>(kDeviationsPerLogOdds * trainer.ratings.spread);
-  FactorTerm& term =
-      addFactors(trainer, ranksToo ? model.ranker : model.rater->own, std::move(itemVectors), rule);
+  if (!model.ranker.terms.empty()) return model.rater->own;
+  model.novelty.penalty = model.logOddsUnit =
+      static_cast<float>(kDeviationsPerLogOdds * trainer.ratings.spread);
+  return model.ranker;
+}
+
+FactorTerm& addRatingFactors(Trainer& trainer, DenseMatrix itemVectors, const FoldInRule& rule) {
+  FactorTerm& term = addFactors(trainer, addRater(trainer), std::move(itemVectors), rule);
   for (Side* side : {&term.users, &term.items}) {
     if (auto* ridge = partOf<RidgeRule>(side->rule)) ridge->heavyWeight = trainer.ratings.heavyWeight;
   }

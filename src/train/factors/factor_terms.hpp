@@ -6,6 +6,9 @@
 // How every algorithm that factors a matrix starts and finishes its term.
 namespace latentrec {
 
+// At a novelty of 1, a ranker's score is divided by popularity to this power.
+constexpr float kNoveltyExponent = 0.6F;
+
 // Where predicted ratings rank, this many of their standard deviations stand for a factor of e in likelihood.
 constexpr double kDeviationsPerLogOdds = 0.3;
 
@@ -18,7 +21,11 @@ FactorTerm& addFactors(Trainer& trainer, TermSum& sum, DenseMatrix itemVectors, 
 // Adds a term that ranks and predicts no ratings.
 FactorTerm& addRankingFactors(Trainer& trainer, DenseMatrix itemVectors, const FoldInRule& rule);
 
-// Adds a term that predicts ratings. Unless the model already has a ranker, it ranks by them too.
+// Gives the model a rater, and returns the sum for its terms. Unless the model already has a ranker, it ranks
+// by them too.
+TermSum& addRater(Trainer& trainer);
+
+// Adds a rater of one such term.
 FactorTerm& addRatingFactors(Trainer& trainer, DenseMatrix itemVectors, const FoldInRule& rule);
 
 // The same, with vectors of zeros.
