@@ -1,5 +1,6 @@
 // fm against the equation of a factorization machine, and what its features gain.
 
+import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { train } from 'latentrec';
 import { Matrix, solve } from 'ml-matrix';
@@ -47,6 +48,19 @@ test('fm: a score is the sum over features, and over their pairs with the item',
 
 test('fm: the date helps where fashions change', () =>
   assertHelps(partition(FASHIONS, everyFifth), { algorithm: 'fm', bins: 1 }, { algorithm: 'fm' }, 0.75));
+
+test('fm: a period in which only two people rated has no effect', async () => {
+  const late = FASHIONS.map((row) => (row.user < 2 ? { ...row, time: START + 10 * DAY } : row));
+  const effects = Matrix.from1DArray(
+    ITEMS,
+    11,
+    termsOf(await train(late, { algorithm: 'fm' })).array('calendar.binBiases'),
+  );
+  assert.deepEqual(
+    [9, 10].map((period) => effects.getColumn(period).some(Boolean)),
+    [true, false],
+  );
+});
 
 test('fm: a rarely touched item can tell a taste, where bayesian-mf sees only the leading directions', async () => {
   const { uniform, normal } = random();

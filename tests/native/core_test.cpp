@@ -341,7 +341,7 @@ TEST(Events, KeepRepeatsAndComeInTimeOrder) {
   update(model, {{1, 4}, {{0}, {{{1}, {}, {}, {25}}, {0}}}});
   for (const Model& each : {model, reopen(model, {})}) {
     const Query query = storedQuery(each.data, 0, kAbsent);
-    EXPECT_EQ(query.eventsInTimeOrder().indices, (std::vector{3, 1, 2, 2, 1, 2}));
+    EXPECT_EQ(inTimeOrder(query.events).indices, (std::vector{3, 1, 2, 2, 1, 2}));
     EXPECT_EQ(query.history.size, 3);
     EXPECT_EQ(query.history.weight(1), 3);
   }

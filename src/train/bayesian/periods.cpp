@@ -25,9 +25,20 @@ Task Periods::start(const CsrMatrix& rated, const Standardized& data, int most) 
   calendar_.firstDay = first;
   calendar_.lastDay = last;
   calendar_.binBiases = DenseMatrix(rated.columns, std::min(most, last - first + 1));
+  std::vector<int> users(calendar_.binBiases.width());
+  std::vector<int> lastUsers(users.size(), -1);
+  co_await eachRow(rated, [&](int user) {
+    for (int& period : std::span(periods_).subspan(rated.starts[user], rated.count(user))) {
+      period = period == kNoDay ? -1 : calendar_.binOf(period);
+      if (period >= 0 && std::exchange(lastUsers[period], user) != user) ++users[period];
+    }
+  });
+  // The factors of a period with fewer users would be those people's own tastes, and would be published.
+  constexpr int kFewestUsers = 5;
   co_await inRanges(periods_.size(), [&](size_t begin, size_t end) {
-    for (size_t at = begin; at < end; ++at)
-      periods_[at] = periods_[at] == kNoDay ? -1 : calendar_.binOf(periods_[at]);
+    for (int& period : std::span(periods_).subspan(begin, end - begin)) {
+      if (period >= 0 && users[period] < kFewestUsers) period = -1;
+    }
   });
   ratings_ = data.byUser.ratings;
 }
