@@ -102,11 +102,12 @@ if(LATENTREC_SERVE)
     target_compile_options(core PUBLIC -fvisibility=hidden -fwhole-program-vtables -fvirtual-function-elimination)
     # The bindings keep their type information, since Embind without it needs printf.
     target_compile_options(core PRIVATE -fno-rtti)
-    # At -Oz the vector kernels would take two to four times as long.
+    # At -Oz the vector kernels would take two to four times as long. A list solves its equations only once.
     file(GLOB kernels src/linalg/*.cpp)
+    list(FILTER kernels EXCLUDE REGEX "/normal_equations\\.cpp$")
     set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS "-O2;-fno-vectorize" SKIP_PRECOMPILE_HEADERS ON)
   endif()
-  target_link_options(engine PRIVATE -sMALLOC=emmalloc --emit-tsd serve.d.ts)
+  target_link_options(engine PRIVATE -sMALLOC=emmalloc -sMAXIMUM_MEMORY=2GB --emit-tsd serve.d.ts)
 else()
   target_link_options(engine PRIVATE --emit-tsd engine.d.ts)
 endif()
