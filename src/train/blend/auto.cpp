@@ -32,16 +32,17 @@ struct Design {
 
 Design designFor(Trainer& trainer, const EventLog& log) {
   const auto pairs = static_cast<double>(trainer.interactions().size());
-  // On a large log of short sequences of clicks, spectral factors cost more than all else and add nothing.
-  const bool isClickstream = log.isTimed && trainer.ratings.count == 0 &&
-                             trainer.userAttributes().columns == 0 && pairs >= 50'000 &&
+  const bool isOrderOfClicks = log.isTimed && trainer.ratings.count == 0;
+  // On a large log of short sequences of them, spectral factors cost more than all else and add nothing.
+  const bool isClickstream = isOrderOfClicks && trainer.userAttributes().columns == 0 && pairs >= 50'000 &&
                              pairs < 20.0 * trainer.users();
   Design design;
   if (isClickstream) {
     design.softmaxWidth = trainer.options.resolveInteger("factors", 64);
     design.neighbours = 32;
   } else {
-    design.spectralRank = trainer.options.resolveInteger("factors", 128);
+    // Where there is an order of clicks, neighbours tell what the weaker factors would.
+    design.spectralRank = trainer.options.resolveInteger("factors", isOrderOfClicks ? 64 : 128);
     // A gradient method needs more steps than a small table gives.
     design.softmaxWidth = pairs >= 5000 ? 32 : 0;
     design.neighbours = 16;

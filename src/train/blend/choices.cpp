@@ -2,55 +2,17 @@
 
 #include <numeric>
 
+#include "linalg/selection.hpp"
 #include "runtime/parallel.hpp"
 #include "serve/user_state.hpp"
 
 namespace latentrec {
 namespace {
 
-constexpr size_t kBestCandidates = 80;
-constexpr size_t kSeenCandidates = 40;
+constexpr int kBestCandidates = 80;
+constexpr int kSeenCandidates = 40;
 constexpr int kRandomCandidates = 8;
 constexpr float kRuledOut = -INFINITY;
-
-// Finds the items with the highest scores, in no order.
-class Best {
- public:
-  // `items` is null for all of them. Their scores are then ruled out, so that none is taken twice.
-  void take(Vector& scores, std::span<const int>* items, size_t count, std::vector<int>& taken) {
-    kept_.clear();
-    threshold_ = kRuledOut;
-    if (items != nullptr) {
-      for (const int item : *items) offer(scores[item], item, count);
-    }
-    for (int first = 0; first < std::ssize(scores) && items == nullptr; first += kPacketSize) {
-      if (!isAny(load(&scores[first]) > threshold_)) continue;
-      for (int item = first; item < first + kPacketSize; ++item) offer(scores[item], item, count);
-    }
-    trim(count);
-    for (const auto& [negatedScore, item] : kept_) {
-      taken.push_back(item);
-      scores[item] = kRuledOut;
-    }
-  }
-
- private:
-  void offer(float score, int item, size_t count) {
-    if (!(score > threshold_)) return;
-    kept_.emplace_back(-score, item);
-    if (kept_.size() == 3 * count) trim(count);
-  }
-
-  void trim(size_t count) {
-    if (kept_.size() <= count) return;
-    std::nth_element(kept_.begin(), kept_.begin() + static_cast<ptrdiff_t>(count - 1), kept_.end());
-    kept_.resize(count);
-    threshold_ = -kept_.back().first;
-  }
-
-  std::vector<std::pair<float, int>> kept_;
-  float threshold_ = kRuledOut;
-};
 
 class ChoiceFinder {
  public:
@@ -91,9 +53,15 @@ class ChoiceFinder {
     for (const int item : model_.data.coldItems) scores_[item] = kRuledOut;
     for (const int item : question.excluded) scores_[item] = kRuledOut;
     candidates_.clear();
-    if (withSeen_) best_.take(scores_, &seen, kSeenCandidates, candidates_);
-    for (const int item : seen) scores_[item] = kRuledOut;
-    best_.take(scores_, nullptr, kBestCandidates, candidates_);
+    seenScores_.assign(padded(static_cast<int>(seen.size())), kRuledOut);
+    for (size_t at = 0; at < seen.size(); ++at) std::swap(seenScores_[at], scores_[seen[at]]);
+    if (withSeen_) {
+      for (const int at : selector_.largest(seenScores_, kSeenCandidates)) candidates_.push_back(seen[at]);
+    }
+    for (const int item : selector_.largest(scores_, kBestCandidates)) {
+      candidates_.push_back(item);
+      scores_[item] = kRuledOut;
+    }
     rankedCount_ = std::ssize(candidates_);
     for (int draw = 0; draw < kRandomCandidates; ++draw) {
       const double level =
@@ -126,7 +94,8 @@ class ChoiceFinder {
   const bool withSeen_;
   Random random_;
   UserState state_;
-  Best best_;
+  Selector selector_;
+  Vector seenScores_;
   Vector scores_;
   // The ranked ones, and then the random ones.
   std::vector<int> candidates_;

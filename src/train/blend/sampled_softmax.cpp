@@ -22,7 +22,7 @@ constexpr float kStartingNorm = 0.3F;
 constexpr uint32_t kChunkEvents = 32;
 constexpr int kBatchEvents = 128;
 constexpr int kNegatives = 32;
-constexpr int kBatchesPerStep = 16;
+constexpr int kBatchesPerStep = 8;
 // An epoch has at most this many events for each item. More teach its few factors little.
 constexpr size_t kEventsPerItem = 32;
 
@@ -62,6 +62,8 @@ class Batch {
   uint64_t seed = 0;
   std::vector<int> items;
   DenseMatrix gradients;
+  // The squared norm of each row.
+  std::array<float, kBatchEvents + kNegatives> energies{};
   double loss = 0;
 
   explicit Batch(int width) : gradients(kBatchEvents + kNegatives, width) {}
@@ -71,50 +73,45 @@ class Batch {
     const int width = vectors.width();
     const int packets = vectors.packets();
     DenseMatrix rows = DenseMatrix::unset(events, width);
-    for (int row = 0; row < events; ++row) std::copy_n(vectors[items[row]], rows.stride(), rows[row]);
     DenseMatrix negatives = DenseMatrix::unset(kNegatives, width);
+    for (int row = 0; row < events + kNegatives; ++row) {
+      float* const to = row < events ? rows[row] : negatives[row - events];
+      const float* const from = vectors[items[row]];
+      eachPacketUnrolled(packets, [&](int packet) __attribute__((always_inline)) { store(to, packet, load(from, packet)); });
+    }
     DenseMatrix negativesByFactor = DenseMatrix::unset(width, kNegatives);
     float negativeScales[kNegatives];
     for (int row = 0; row < kNegatives; ++row) {
-      std::copy_n(vectors[items[events + row]], rows.stride(), negatives[row]);
       negativeScales[row] = normalize(negatives[row], packets);
       for (int factor = 0; factor < width; ++factor) negativesByFactor[factor][row] = negatives[row][factor];
     }
 
     DenseMatrix contexts(events, width);
     DenseMatrix contextGradients(events, width);
-    DenseMatrix chances(events, kNegatives);
+    DenseMatrix pushes(events, kNegatives);
     addWindows(rows, contexts);
-    Packet logs[kBatchEvents / kPacketSize] = {};
+    for (int row = 0; row < events; ++row) addRows(pushes[row], negativesByFactor, nullptr, contexts[row], width);
+    std::array<float, kBatchEvents> chances{};
+    chances.fill(1);
     for (int row = 0; row < events; ++row) {
-      float* const context = contexts[row];
-      const float contextScale = normalize(context, packets);
-      const float targetScale = normalize(rows[row], packets);
-      const float cosine = dot(context, rows[row], packets);
-      addRows(chances[row], negativesByFactor, nullptr, context, width);
-      const float chance = toChances(chances[row], events, items[row], cosine, prior);
-      logs[row / kPacketSize][row % kPacketSize] = 1 / chance - 1;
-
-      // Through a vector's normalization, a gradient loses its part along the vector.
-      const float error = chance - 1;
-      std::copy_n(context, rows.stride(), gradients[row]);
-      axpby(gradients[row], error * targetScale, rows[row], -error * targetScale * cosine, packets);
-      float* const gradient = contextGradients[row];
-      axpy(gradient, rows[row], error, packets);
-      addRows(gradient, negatives, nullptr, chances[row], kNegatives);
-      axpby(gradient, contextScale, context, -contextScale * dot(gradient, context, packets), packets);
+      chances[row] = startGradients(row, events, prior, rows[row], contexts[row], pushes[row], contextGradients[row]);
     }
+    for (int row = 0; row < events; ++row) addRows(contextGradients[row], negatives, nullptr, pushes[row], kNegatives);
     addWindows(contextGradients, gradients);
     loss = 0;
-    for (const Packet odds : logs) loss += total(logOf(1 + odds))[0];
+    for (int packet = 0; packet < packetsFor(events); ++packet) loss -= total(logOf(load(chances.data(), packet)))[0];
 
-    DenseMatrix pushes(kNegatives, width);
-    addCrossProducts(pushes, chances, contexts, 0, events);
+    DenseMatrix negativeGradients(kNegatives, width);
+    addCrossProducts(negativeGradients, pushes, contexts, 0, events);
     for (int row = 0; row < kNegatives; ++row) {
-      const float scale = negativeScales[row];
-      axpby(pushes[row], scale, negatives[row], -scale * dot(pushes[row], negatives[row], packets), packets);
-      std::copy_n(pushes[row], rows.stride(), gradients[events + row]);
+      const float* const gradient = negativeGradients[row];
+      const float* const direction = negatives[row];
+      const float along = dot(gradient, direction, packets);
+      float* const to = gradients[events + row];
+      for (int packet = 0; packet < packets; ++packet)
+        store(to, packet, negativeScales[row] * (load(gradient, packet) - along * load(direction, packet)));
     }
+    for (int row = 0; row < events + kNegatives; ++row) energies[row] = dot(gradients[row], gradients[row], packets);
   }
 
  private:
@@ -160,21 +157,51 @@ class Batch {
     }
   }
 
-  // Turns the negatives' cosines into their probabilities, and returns the target's.
-  float toChances(float* values, int events, int target, float cosine, const Prior& prior) const {
-    const float offset = prior.negativeLogit - prior.logits[target] - kInverseTemperature * cosine;
+  // Takes the products of an event's context with the negatives' directions in `pushes`, and leaves there how
+  // much of each direction the context's gradient has. Writes the rest of that gradient, and the target's own.
+  // Returns the target's probability.
+  float startGradients(int row, int events, const Prior& prior, const float* target, const float* context,
+                       float* pushes, float* contextGradient) {
+    const int packets = gradients.packets();
+    Packet contextSquares = splat(1e-12F);
+    Packet targetSquares = contextSquares;
+    Packet products{};
+    eachPacketUnrolled(packets, [&](int packet) __attribute__((always_inline)) {
+      contextSquares += load(context, packet) * load(context, packet);
+      targetSquares += load(target, packet) * load(target, packet);
+      products += load(context, packet) * load(target, packet);
+    });
+    const float contextScale = 1 / std::sqrt(total(contextSquares)[0]);
+    const float targetScale = 1 / std::sqrt(total(targetSquares)[0]);
+    const float cosine = total(products)[0] * contextScale * targetScale;
+
+    const float offset = prior.negativeLogit - prior.logits[items[row]] - kInverseTemperature * cosine;
+    Packet odds[packetsFor(kNegatives)];
     Packet sums{};
+    Packet weightedCosines{};
     for (int packet = 0; packet < packetsFor(kNegatives); ++packet) {
       IntPacket negatives;
       std::memcpy(&negatives, &items[events + kPacketSize * packet], sizeof negatives);
-      const Packet odds =
-          negatives != target ? expOf(kInverseTemperature * load(values, packet) + offset) : Packet{};
-      store(values, packet, odds);
-      sums += odds;
+      const Packet cosines = contextScale * load(pushes, packet);
+      odds[packet] = negatives != items[row] ? expOf(kInverseTemperature * cosines + offset) : Packet{};
+      sums += odds[packet];
+      weightedCosines += odds[packet] * cosines;
     }
     const float chance = 1 / (1 + total(sums)[0]);
-    for (int packet = 0; packet < packetsFor(kNegatives); ++packet)
-      store(values, packet, chance * load(values, packet));
+    for (int packet = 0; packet < packetsFor(kNegatives); ++packet) store(pushes, packet, chance * contextScale * odds[packet]);
+
+    // Through a vector's normalization, a gradient is scaled and loses its part along the vector.
+    const float error = chance - 1;
+    const float across = error * contextScale * targetScale;
+    const float alongTarget = error * cosine * targetScale * targetScale;
+    const float alongContext = (error * cosine + chance * total(weightedCosines)[0]) * contextScale * contextScale;
+    float* const targetGradient = gradients[row];
+    eachPacketUnrolled(packets, [&](int packet) __attribute__((always_inline)) {
+      const Packet ofContext = load(context, packet);
+      const Packet ofTarget = load(target, packet);
+      store(targetGradient, packet, across * ofContext - alongTarget * ofTarget);
+      store(contextGradient, packet, across * ofTarget - alongContext * ofContext);
+    });
     return chance;
   }
 };
@@ -245,7 +272,7 @@ Task SampledSoftmax::runEpoch(const Sequences& sequences) {
         }
         for (const int row : std::span(rows, own)) {
           const int item = batch.items[row];
-          energies_[item] += dot(batch.gradients[row], batch.gradients[row], packets);
+          energies_[item] += batch.energies[row];
           axpy(vectors_[item], batch.gradients[row], -kLearningRate / std::sqrt(energies_[item]), packets);
         }
       }

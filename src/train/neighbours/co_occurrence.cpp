@@ -1,7 +1,9 @@
 #include "train/neighbours/co_occurrence.hpp"
 
+#include <numbers>
 #include <numeric>
 
+#include "linalg/selection.hpp"
 #include "runtime/parallel.hpp"
 
 namespace latentrec {
@@ -39,39 +41,49 @@ class PairSums {
 
   // An item's events must come in order of user.
   void add(const Sequences::Event* event, int user) {
-    user_ = user;
-    const float tied =
-        event->strength / std::sqrt(static_cast<float>(event->tiedBefore + event->tiedAfter + 1) / 2);
-    const int last = std::min<int>(event->tiedAfter, kTiedWindow);
-    for (int at = -std::min<int>(event->tiedBefore, kTiedWindow); at <= last; ++at) addPair(event[at], tied);
-    for (int distance = event->tiedBefore + 1; distance <= std::min<int>(event->before, kWindow); ++distance)
-      addPair(event[-distance], event->strength / std::sqrt(static_cast<float>(distance)));
-    for (int distance = event->tiedAfter + 1; distance <= std::min<int>(event->after, kWindow); ++distance) {
+    Sum* const sums = sums_.data();
+    int* touched = touched_.data() + count_;
+    const auto addPair = [&](const Sequences::Event& other, float weight) {
+      Sum& sum = sums[other.item];
+      *touched = other.item;
+      touched += sum.users == 0 ? 1 : 0;
+      sum.users += sum.lastUser != user ? 1 : 0;
+      sum.lastUser = user;
+      sum.together += weight * other.strength;
+    };
+    const Sequences::Event own = *event;
+    const auto weightAt = [&](int distance) { return own.strength / std::sqrt(static_cast<float>(distance)); };
+    const float tied = std::numbers::sqrt2_v<float> * weightAt(own.tiedBefore + own.tiedAfter + 1);
+    const int last = std::min<int>(own.tiedAfter, kTiedWindow);
+    for (int at = -std::min<int>(own.tiedBefore, kTiedWindow); at <= last; ++at) addPair(event[at], tied);
+    for (int distance = own.tiedBefore + 1; distance <= std::min<int>(own.before, kWindow); ++distance)
+      addPair(event[-distance], weightAt(distance));
+    for (int distance = own.tiedAfter + 1; distance <= std::min<int>(own.after, kWindow); ++distance) {
       const Sequences::Event& later = event[distance];
-      addPair(later, event->strength / std::sqrt(static_cast<float>(distance)));
-      sums_[later.item].after += event->strength * later.strength / static_cast<float>(distance);
+      addPair(later, weightAt(distance));
+      sums[later.item].after += own.strength * later.strength / static_cast<float>(distance);
     }
+    count_ = static_cast<int>(touched - touched_.data());
   }
 
   // Appends the best `most` but `source` to `kept`, in order of item, and starts again.
-  void take(int source, const Vector& scales, size_t most, std::vector<Neighbour>& kept) {
-    // Positive floats sort as their bits do, and the lower half breaks ties.
-    keys_.clear();
-    for (const int item : std::span(touched_).first(count_)) {
-      const auto bits = std::bit_cast<uint32_t>(sums_[item].together * scales[item]);
-      if (item != source) keys_.push_back(uint64_t{~bits} << 32 | static_cast<uint32_t>(item));
+  void take(int source, const Vector& scales, int most, std::vector<Neighbour>& kept) {
+    sums_[source].together = -INFINITY;
+    values_.assign(padded(count_), -INFINITY);
+    for (int at = 0; at < count_; ++at) values_[at] = sums_[touched_[at]].together * scales[touched_[at]];
+    best_ = selector_.largest(values_, most);
+    for (int& item : best_) item = touched_[item];
+    const size_t first = kept.size();
+    kept.resize(first + best_.size());
+    for (const int item : best_) {
+      // For so few, counting the lower ones is faster than sorting.
+      int place = 0;
+      for (const int other : best_) place += other < item ? 1 : 0;
+      const Sum& sum = sums_[item];
+      kept[first + place] = {item, sum.together * scales[item], sum.after * scales[item], sum.users};
     }
-    if (keys_.size() > most) {
-      std::nth_element(keys_.begin(), keys_.begin() + static_cast<ptrdiff_t>(most), keys_.end());
-      keys_.resize(most);
-    }
-    for (uint64_t& key : keys_) key &= UINT32_MAX;
-    std::sort(keys_.begin(), keys_.end());
-    for (const uint64_t item : keys_)
-      kept.push_back({static_cast<int>(item), sums_[item].together * scales[item],
-                      sums_[item].after * scales[item], sums_[item].users});
-    for (const int item : std::span(touched_).first(count_)) sums_[item] = {};
-    count_ = 0;
+    for (const int item : std::span(touched_).first(std::exchange(count_, 0))) sums_[item] = {};
+    sums_[source] = {};
   }
 
  private:
@@ -82,20 +94,13 @@ class PairSums {
     int lastUser = -1;
   };
 
-  void addPair(const Sequences::Event& other, float weight) {
-    Sum& sum = sums_[other.item];
-    touched_[count_] = other.item;
-    count_ += sum.users == 0 ? 1 : 0;
-    sum.users += sum.lastUser != user_ ? 1 : 0;
-    sum.lastUser = user_;
-    sum.together += weight * other.strength;
-  }
-
   std::vector<Sum> sums_;
+  // The first `count_` are the items whose sums are not zero.
   std::vector<int> touched_;
-  size_t count_ = 0;
-  int user_ = 0;
-  std::vector<uint64_t> keys_;
+  int count_ = 0;
+  Vector values_;
+  Selector selector_;
+  std::vector<int> best_;
 };
 
 // Each item's events, or a sample of them.
