@@ -112,7 +112,8 @@ class SignalTrainer {
   Task learnSpectral(bool withHeldOut, double fraction, TermSum& blend) {
     CsrMatrix earlier;
     if (!withHeldOut) co_await earlierPairs(log_, trainer_.interactions(), earlier);
-    const int passes = isFirstTime_ ? 3 : 1;
+    // The second time refines the first, so together they make three passes.
+    const int passes = isFirstTime_ && withHeldOut ? 3 : isFirstTime_ ? 2 : 1;
     co_await decompose(trainer_, withHeldOut ? trainer_.interactions() : earlier,
                        {design.spectralRank, fraction, passes}, decomposition);
     co_await addSpectralTerm(trainer_, decomposition, blend);

@@ -130,6 +130,7 @@ Task likedSequences(const EventLog& log, bool withHeldOut, Sequences& sequences)
   const CsrMatrix& all = log.events;
   sequences.totals.resize(all.columns);
   sequences.events.reserve(all.size());
+  sequences.ages.reserve(all.size());
   std::vector<uint32_t> liked;
   co_await eachRow(all, [&](int user) {
     liked.clear();
@@ -143,6 +144,7 @@ Task likedSequences(const EventLog& log, bool withHeldOut, Sequences& sequences)
         const int item = all.indices[liked[at]];
         const float strength = log.strengths[liked[at]];
         sequences.totals[item] += strength;
+        sequences.ages.push_back(log.ages[liked[at]]);
         sequences.events.push_back({item, strength, upTo255(at), upTo255(liked.size() - 1 - at),
                                     upTo255(at - begin), upTo255(end - 1 - at)});
       }

@@ -56,6 +56,8 @@ struct Sequences {
 
   std::vector<uint32_t> starts{0};
   std::vector<Event> events;
+  // As in EventLog.
+  std::vector<uint16_t> ages;
   // The sum of each item's strengths.
   Vector totals;
 

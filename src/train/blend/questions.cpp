@@ -6,7 +6,8 @@ namespace latentrec {
 namespace {
 
 // More than these add time and no accuracy.
-constexpr size_t kQuestionsPerOccasion = 2500;
+constexpr size_t kQuestionsWithoutTimes = 5000;
+constexpr std::array<size_t, kOccasions - 1> kQuestionsByOccasion = {1600, 2500, 2500};
 constexpr int kQuestionsPerUser = 64;
 constexpr int kLongestHistory = 1000;
 // A set has from 1 to this many items, evenly in the logarithm, and up to kAnswersPerSet answers.
@@ -53,7 +54,8 @@ class Asker {
   double timeAt(int place) const { return log_.timeAt(order_[place]); }
   bool isHeldOut(int place) const { return log_.isHeldOut[order_[place]] != 0; }
   bool hasRoom(Occasion occasion) const {
-    return questions_[static_cast<int>(occasion)].size() < kQuestionsPerOccasion;
+    const auto which = static_cast<int>(occasion);
+    return questions_[which].size() < (log_.isTimed ? kQuestionsByOccasion[which] : kQuestionsWithoutTimes);
   }
   bool isNew(int user, Occasion occasion, int place) { return asked_.emplace(user, occasion, place).second; }
 

@@ -23,8 +23,10 @@ constexpr uint32_t kChunkEvents = 32;
 constexpr int kBatchEvents = 128;
 constexpr int kNegatives = 32;
 constexpr int kBatchesPerStep = 8;
-// An epoch has at most this many events for each item. More teach its few factors little.
+// An epoch has at most this many events for each item. More teach its few factors little, so then recent
+// ones are favoured.
 constexpr size_t kEventsPerItem = 32;
+constexpr float kMostAgeRate = 3;
 
 struct Chunk {
   uint32_t begin;
@@ -38,11 +40,11 @@ struct Prior {
   // A negative's logit is lowered by the logarithm of how often it is expected in a batch, which leaves this.
   float negativeLogit = 0;
 
-  explicit Prior(const Vector& totals) {
+  explicit Prior(const Vector& counts) {
     double sum = 0;
-    for (const float total : totals) {
-      cumulative.push_back(sum += total > 0 ? std::sqrt(total + 1) : 0);
-      logits.push_back(std::log(total + 1) / 2);
+    for (const float count : counts) {
+      cumulative.push_back(sum += count > 0 ? std::sqrt(count + 1) : 0);
+      logits.push_back(std::log(count + 1) / 2);
     }
     negativeLogit = static_cast<float>(std::log(sum / kNegatives));
   }
@@ -220,10 +222,16 @@ Task drawChunks(const Sequences& sequences, Random& random, std::vector<Chunk>& 
     }
   });
   const size_t mostEvents = kEventsPerItem * std::max(sequences.items(), 1000);
+  // Where not all are needed, a chunk is kept with a chance of exp(−rate · age), which leaves about enough.
+  const float surplus = static_cast<float>(sequences.events.size()) / static_cast<float>(mostEvents) - 1;
+  const float rate = std::clamp(surplus, 0.0F, kMostAgeRate) / EventLog::kAges;
   size_t drawn = 0;
-  for (size_t events = 0; drawn < chunks.size() && events < mostEvents; events += chunks[drawn++].size) {
-    std::swap(chunks[drawn], chunks[drawn + random.below(static_cast<uint32_t>(chunks.size() - drawn))]);
-    if (drawn % kEntriesPerPause == 0) co_await Pause{};
+  for (size_t events = 0, at = 0; at < chunks.size() && events < mostEvents; ++at) {
+    if (at % kEntriesPerPause == 0) co_await Pause{};
+    std::swap(chunks[at], chunks[at + random.below(static_cast<uint32_t>(chunks.size() - at))]);
+    if (rate > 0 && random.uniform() > std::exp(-rate * static_cast<float>(sequences.ages[chunks[at].begin]))) continue;
+    events += chunks[at].size;
+    chunks[drawn++] = chunks[at];
   }
   chunks.resize(drawn);
 }
@@ -240,9 +248,15 @@ Task SampledSoftmax::start() {
 }
 
 Task SampledSoftmax::runEpoch(const Sequences& sequences) {
-  const Prior prior(sequences.totals);
   std::vector<Chunk> chunks;
   co_await drawChunks(sequences, random_, chunks);
+  Vector counts(sequences.items());
+  co_await inRanges(chunks.size(), kEntriesPerPause / kChunkEvents, [&](size_t begin, size_t end) {
+    for (const Chunk& chunk : std::span(chunks).subspan(begin, end - begin)) {
+      for (uint32_t at = 0; at < chunk.size; ++at) ++counts[sequences.events[chunk.begin + at].item];
+    }
+  });
+  const Prior prior(counts);
   std::vector<Batch> batches(kBatchesPerStep, Batch(vectors_.width()));
   double losses = 0;
   double events = 0;

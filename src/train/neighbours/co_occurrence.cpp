@@ -11,9 +11,9 @@ namespace {
 
 // An event is paired with this many on each side, and with more where they share its time, as in a basket.
 constexpr int kWindow = 10;
-constexpr int kTiedWindow = 40;
+constexpr int kTiedWindow = 24;
 // An item with more events than this is judged from an even sample of them.
-constexpr uint32_t kMostEvents = 600;
+constexpr uint32_t kMostEvents = 300;
 // A pair's sum is divided by (source's total + kPriorTotal)^kSourceExponent, and by the same of the neighbour
 // to the power 1 − kSourceExponent. That lies between a conditional probability and a cosine.
 constexpr float kPriorTotal = 5;
