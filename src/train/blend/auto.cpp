@@ -45,7 +45,8 @@ Design designFor(Trainer& trainer, const EventLog& log) {
     design.spectralRank = trainer.options.resolveInteger("factors", isOrderOfClicks ? 64 : 128);
     // A gradient method needs more steps than a small table gives.
     design.softmaxWidth = pairs >= 5000 ? 32 : 0;
-    design.neighbours = 16;
+    // Factors know less of items with few users, and more neighbours make up for it.
+    design.neighbours = pairs < 40.0 * trainer.items() ? 64 : 16;
   }
   design.hasRepeats = pairs < 0.99 * static_cast<double>(log.events.size());
   const Dataset& data = trainer.model.data;
@@ -112,8 +113,8 @@ class SignalTrainer {
   Task learnSpectral(bool withHeldOut, double fraction, TermSum& blend) {
     CsrMatrix earlier;
     if (!withHeldOut) co_await earlierPairs(log_, trainer_.interactions(), earlier);
-    // The second time refines the first, so together they make three passes.
-    const int passes = isFirstTime_ && withHeldOut ? 3 : isFirstTime_ ? 2 : 1;
+    // The second time refines the first. More passes gain about a percent, which small data can afford.
+    const int passes = (isFirstTime_ ? 2 : 1) * (trainer_.interactions().size() < 200'000 ? 2 : 1);
     co_await decompose(trainer_, withHeldOut ? trainer_.interactions() : earlier,
                        {design.spectralRank, fraction, passes}, decomposition);
     co_await addSpectralTerm(trainer_, decomposition, blend);

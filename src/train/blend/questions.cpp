@@ -13,6 +13,10 @@ constexpr int kLongestHistory = 1000;
 // A set has from 1 to this many items, evenly in the logarithm, and up to kAnswersPerSet answers.
 constexpr float kLargestSet = 40;
 constexpr size_t kAnswersPerSet = 8;
+// A user has one whole history and many parts of it, and it is the whole that lists are mostly made from.
+constexpr float kImportanceOfAll = 4;
+// A question costs a pass over the items, so a larger catalogue than this gets fewer, down to a quarter.
+constexpr double kLargeCatalogue = 50'000;
 
 // An answer counts by the cube of its strength, so that a favourite outweighs what was merely tolerated.
 float weightOf(float strength) { return strength > 0 ? strength * strength * strength : 0; }
@@ -55,7 +59,9 @@ class Asker {
   bool isHeldOut(int place) const { return log_.isHeldOut[order_[place]] != 0; }
   bool hasRoom(Occasion occasion) const {
     const auto which = static_cast<int>(occasion);
-    return questions_[which].size() < (log_.isTimed ? kQuestionsByOccasion[which] : kQuestionsWithoutTimes);
+    const size_t most = log_.isTimed ? kQuestionsByOccasion[which] : kQuestionsWithoutTimes;
+    const double share = std::clamp(kLargeCatalogue / log_.events.columns, 0.25, 1.0);
+    return static_cast<double>(questions_[which].size()) < share * static_cast<double>(most);
   }
   bool isNew(int user, Occasion occasion, int place) { return asked_.emplace(user, occasion, place).second; }
 
@@ -90,7 +96,7 @@ class Asker {
   // Without times: the held-out events, from all of the others or from a few.
   Question aboutTheRest(int place, bool isFromAll) {
     const size_t wanted = isFromAll ? kLongestHistory : drawSetSize();
-    Question question;
+    Question question{.importance = isFromAll ? kImportanceOfAll : 1};
     for (int step = 0; step < size(); ++step) {
       const int other = (place + step) % size();
       if (isHeldOut(other)) {

@@ -15,6 +15,8 @@ struct Question {
   std::vector<int> answers;
   // How much each answer counts.
   Vector weights;
+  // How much the question counts.
+  float importance = 1;
 };
 
 // For each occasion but that without a history.

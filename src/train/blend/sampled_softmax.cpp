@@ -79,7 +79,8 @@ class Batch {
     for (int row = 0; row < events + kNegatives; ++row) {
       float* const to = row < events ? rows[row] : negatives[row - events];
       const float* const from = vectors[items[row]];
-      eachPacketUnrolled(packets, [&](int packet) __attribute__((always_inline)) { store(to, packet, load(from, packet)); });
+      eachPacketUnrolled(
+          packets, [&](int packet) __attribute__((always_inline)) { store(to, packet, load(from, packet)); });
     }
     DenseMatrix negativesByFactor = DenseMatrix::unset(width, kNegatives);
     float negativeScales[kNegatives];
@@ -92,16 +93,20 @@ class Batch {
     DenseMatrix contextGradients(events, width);
     DenseMatrix pushes(events, kNegatives);
     addWindows(rows, contexts);
-    for (int row = 0; row < events; ++row) addRows(pushes[row], negativesByFactor, nullptr, contexts[row], width);
+    for (int row = 0; row < events; ++row)
+      addRows(pushes[row], negativesByFactor, nullptr, contexts[row], width);
     std::array<float, kBatchEvents> chances{};
     chances.fill(1);
     for (int row = 0; row < events; ++row) {
-      chances[row] = startGradients(row, events, prior, rows[row], contexts[row], pushes[row], contextGradients[row]);
+      chances[row] =
+          startGradients(row, events, prior, rows[row], contexts[row], pushes[row], contextGradients[row]);
     }
-    for (int row = 0; row < events; ++row) addRows(contextGradients[row], negatives, nullptr, pushes[row], kNegatives);
+    for (int row = 0; row < events; ++row)
+      addRows(contextGradients[row], negatives, nullptr, pushes[row], kNegatives);
     addWindows(contextGradients, gradients);
     loss = 0;
-    for (int packet = 0; packet < packetsFor(events); ++packet) loss -= total(logOf(load(chances.data(), packet)))[0];
+    for (int packet = 0; packet < packetsFor(events); ++packet)
+      loss -= total(logOf(load(chances.data(), packet)))[0];
 
     DenseMatrix negativeGradients(kNegatives, width);
     addCrossProducts(negativeGradients, pushes, contexts, 0, events);
@@ -113,7 +118,8 @@ class Batch {
       for (int packet = 0; packet < packets; ++packet)
         store(to, packet, negativeScales[row] * (load(gradient, packet) - along * load(direction, packet)));
     }
-    for (int row = 0; row < events + kNegatives; ++row) energies[row] = dot(gradients[row], gradients[row], packets);
+    for (int row = 0; row < events + kNegatives; ++row)
+      energies[row] = dot(gradients[row], gradients[row], packets);
   }
 
  private:
@@ -160,19 +166,20 @@ class Batch {
   }
 
   // Takes the products of an event's context with the negatives' directions in `pushes`, and leaves there how
-  // much of each direction the context's gradient has. Writes the rest of that gradient, and the target's own.
-  // Returns the target's probability.
+  // much of each direction the context's gradient has. Writes the rest of that gradient, and the target's
+  // own. Returns the target's probability.
   float startGradients(int row, int events, const Prior& prior, const float* target, const float* context,
                        float* pushes, float* contextGradient) {
     const int packets = gradients.packets();
     Packet contextSquares = splat(1e-12F);
     Packet targetSquares = contextSquares;
     Packet products{};
-    eachPacketUnrolled(packets, [&](int packet) __attribute__((always_inline)) {
-      contextSquares += load(context, packet) * load(context, packet);
-      targetSquares += load(target, packet) * load(target, packet);
-      products += load(context, packet) * load(target, packet);
-    });
+    eachPacketUnrolled(
+        packets, [&](int packet) __attribute__((always_inline)) {
+          contextSquares += load(context, packet) * load(context, packet);
+          targetSquares += load(target, packet) * load(target, packet);
+          products += load(context, packet) * load(target, packet);
+        });
     const float contextScale = 1 / std::sqrt(total(contextSquares)[0]);
     const float targetScale = 1 / std::sqrt(total(targetSquares)[0]);
     const float cosine = total(products)[0] * contextScale * targetScale;
@@ -190,20 +197,23 @@ class Batch {
       weightedCosines += odds[packet] * cosines;
     }
     const float chance = 1 / (1 + total(sums)[0]);
-    for (int packet = 0; packet < packetsFor(kNegatives); ++packet) store(pushes, packet, chance * contextScale * odds[packet]);
+    for (int packet = 0; packet < packetsFor(kNegatives); ++packet)
+      store(pushes, packet, chance * contextScale * odds[packet]);
 
     // Through a vector's normalization, a gradient is scaled and loses its part along the vector.
     const float error = chance - 1;
     const float across = error * contextScale * targetScale;
     const float alongTarget = error * cosine * targetScale * targetScale;
-    const float alongContext = (error * cosine + chance * total(weightedCosines)[0]) * contextScale * contextScale;
+    const float alongContext =
+        (error * cosine + chance * total(weightedCosines)[0]) * contextScale * contextScale;
     float* const targetGradient = gradients[row];
-    eachPacketUnrolled(packets, [&](int packet) __attribute__((always_inline)) {
-      const Packet ofContext = load(context, packet);
-      const Packet ofTarget = load(target, packet);
-      store(targetGradient, packet, across * ofContext - alongTarget * ofTarget);
-      store(contextGradient, packet, across * ofTarget - alongContext * ofContext);
-    });
+    eachPacketUnrolled(
+        packets, [&](int packet) __attribute__((always_inline)) {
+          const Packet ofContext = load(context, packet);
+          const Packet ofTarget = load(target, packet);
+          store(targetGradient, packet, across * ofContext - alongTarget * ofTarget);
+          store(contextGradient, packet, across * ofTarget - alongContext * ofContext);
+        });
     return chance;
   }
 };
@@ -229,7 +239,8 @@ Task drawChunks(const Sequences& sequences, Random& random, std::vector<Chunk>& 
   for (size_t events = 0, at = 0; at < chunks.size() && events < mostEvents; ++at) {
     if (at % kEntriesPerPause == 0) co_await Pause{};
     std::swap(chunks[at], chunks[at + random.below(static_cast<uint32_t>(chunks.size() - at))]);
-    if (rate > 0 && random.uniform() > std::exp(-rate * static_cast<float>(sequences.ages[chunks[at].begin]))) continue;
+    if (rate > 0 && random.uniform() > std::exp(-rate * static_cast<float>(sequences.ages[chunks[at].begin])))
+      continue;
     events += chunks[at].size;
     chunks[drawn++] = chunks[at];
   }

@@ -28,7 +28,7 @@ std::vector<SignalDefaults> defaultsOf(const Term& term) {
   const std::string_view name = term.name();
   if (name == TrendTerm::kName)
     return {{0, kFree, 0}, {0.2F, kFree, 0.3F}, {0.2F, kFree, 0.7F}, {0.5F, 0.25F, 0.5F}, {0, kFree, 0}};
-  if (name == FactorTerm::kName) return {{0.2F, 0, 0.2F}, {0.3F, 0, 1}};
+  if (name == FactorTerm::kName) return {{0.7F, 0, 0.2F}, {0.3F, 0, 1}};
   if (name == SoftmaxTerm::kName) return {{0.3F}, {0.05F}};
   if (name == NeighbourTerm::kName) return {{0.1F}, {0.4F}, {0.3F}};
   if (name == ContentTerm::kName) return {{0.3F, 0.02F}, {0.3F, 0.1F}};

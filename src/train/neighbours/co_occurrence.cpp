@@ -52,7 +52,9 @@ class PairSums {
       sum.together += weight * other.strength;
     };
     const Sequences::Event own = *event;
-    const auto weightAt = [&](int distance) { return own.strength / std::sqrt(static_cast<float>(distance)); };
+    const auto weightAt = [&](int distance) {
+      return own.strength / std::sqrt(static_cast<float>(distance));
+    };
     const float tied = std::numbers::sqrt2_v<float> * weightAt(own.tiedBefore + own.tiedAfter + 1);
     const int last = std::min<int>(own.tiedAfter, kTiedWindow);
     for (int at = -std::min<int>(own.tiedBefore, kTiedWindow); at <= last; ++at) addPair(event[at], tied);
