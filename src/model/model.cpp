@@ -3,9 +3,9 @@
 namespace latentrec {
 namespace {
 
-std::vector<int> warmItems(const Dataset& data) {
+std::vector<int> warmItems(const Dataset& data, int begin, int end) {
   std::vector<int> items;
-  for (int item = 0; item < data.items; ++item) {
+  for (int item = begin; item < end; ++item) {
     if (!data.isCold(item)) items.push_back(item);
   }
   return items;
@@ -23,23 +23,32 @@ std::vector<Term*> Model::allTerms() {
 
 const ItemIndex* Model::index() const {
   if (!index_ && ranker.hasBound()) {
-    index_.emplace(warmItems(data), ranker.embeddingWidth(),
+    index_.emplace(warmItems(data, 0, data.items), ranker.embeddingWidth(),
                    [this](int item, float* vector) { return ranker.embedItem(item, vector); });
   }
   return index_ ? &*index_ : nullptr;
 }
 
-const Model::TermIndexes& Model::termIndexes() const {
-  termIndexes_.resize(ranker.terms.size());
-  for (size_t at = 0; at < ranker.terms.size(); ++at) {
+const BlendIndex& Model::blendIndex() const {
+  // A few milliseconds of work.
+  constexpr int kValuesPerPart = 1 << 19;
+  const int begin = blendIndex_.coveredItems;
+  if (begin >= data.items) return blendIndex_;
+  const int end = std::min(begin + kValuesPerPart / (ranker.embeddingWidth() + 1) + 1, data.items);
+  const std::vector<int> items = warmItems(data, begin, end);
+  // If memory runs out midway, the index starts again.
+  BlendIndex grown = std::exchange(blendIndex_, {});
+  grown.byTerm.resize(ranker.terms.size());
+  for (size_t at = 0; at < ranker.terms.size() && !items.empty(); ++at) {
     const Term& term = *ranker.terms[at];
-    if (termIndexes_[at] || term.embeddingWidth() == 0) continue;
-    termIndexes_[at].emplace(warmItems(data), term.embeddingWidth(), [&](int item, float* vector) {
+    if (term.embeddingWidth() == 0) continue;
+    grown.byTerm[at].emplace_back(items, term.embeddingWidth(), [&](int item, float* vector) {
       term.embedItem(item, vector);
       return 0.0F;
     });
   }
-  return termIndexes_;
+  grown.coveredItems = end;
+  return blendIndex_ = std::move(grown);
 }
 
 }  // namespace latentrec

@@ -25,6 +25,13 @@ struct Rater {
   TermSum own;
 };
 
+// The embeddings of each term of a blend on its own, in parts.
+struct BlendIndex {
+  // Of the items below this, it holds all but the cold ones.
+  int coveredItems = 0;
+  std::vector<std::vector<ItemIndex>> byTerm;
+};
+
 // Whatever a trainer made, in the one form that is served.
 struct Model {
   Dataset data;
@@ -55,16 +62,16 @@ struct Model {
   const ItemIndex* index() const;
   void dropIndex() {
     index_.reset();
-    termIndexes_.clear();
+    blendIndex_ = {};
   }
 
-  // The same for each term of a blend on its own, where it has embeddings.
-  using TermIndexes = std::vector<std::optional<ItemIndex>>;
-  const TermIndexes& termIndexes() const;
+  // What a blend has in its place. Each call, by one thread, covers some more of the items, so that no list
+  // waits for all of them.
+  const BlendIndex& blendIndex() const;
 
  private:
   mutable std::optional<ItemIndex> index_;
-  mutable TermIndexes termIndexes_;
+  mutable BlendIndex blendIndex_;
 };
 
 }  // namespace latentrec

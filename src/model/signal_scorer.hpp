@@ -1,5 +1,6 @@
 #pragma once
 
+#include "linalg/item_index.hpp"
 #include "model/blend_rule.hpp"
 #include "model/term.hpp"
 
@@ -23,8 +24,8 @@ class SignalScorer : public TermScorer {
   virtual Signals shares(int item) const;
 
   // Adds at least score(item), less rounding, to `bounds[item]` for every item. `index` holds the term's
-  // embeddings, if it has any, and then the cold items are left as they are. `bounds` is padded.
-  virtual void addBounds(const ItemIndex* index, Vector& bounds) = 0;
+  // embeddings, if it has any, and then the items that it lacks are left as they are. `bounds` is padded.
+  virtual void addBounds(std::span<const ItemIndex> index, Vector& bounds) = 0;
 
  protected:
   // The rest of `prepare`, once the members below are set.

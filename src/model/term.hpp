@@ -12,8 +12,6 @@
 
 namespace latentrec {
 
-class ItemIndex;
-
 // One term's scores for one query at a time. It serves many queries in turn, on one thread.
 class TermScorer {
  public:

@@ -24,6 +24,7 @@ Task recommendMany(const Model& model, const Queries& queries, const ListOptions
 
 Task recommendMany(const Model& model, int count, QuerySource queryAt, const ListOptions& options,
                    Lists& lists) {
+  while (model.ranker.blend && model.blendIndex().coveredItems < model.data.items) co_await Pause{};
   const SearchPlan plan(model, options);
   const double width = model.ranker.embeddingWidth();
   const double costPerItem = plan.candidates.empty() ? width / 2 + 1 : width + 32;

@@ -20,8 +20,8 @@ SearchPlan::SearchPlan(const Model& model, const ListOptions& options)
   }
   const bool isNarrow = options.only && std::ssize(*options.only) < model.data.items / 4;
   if (!isNarrow) index = model.index();
-  if (!isNarrow && model.ranker.blend) termIndexes = &model.termIndexes();
-  if (index == nullptr && termIndexes == nullptr) candidates = options.candidates(model.data.items);
+  if (!isNarrow && model.ranker.blend) blendIndex = &model.blendIndex();
+  if (index == nullptr && blendIndex == nullptr) candidates = options.candidates(model.data.items);
 }
 
 Recommender::Recommender(const Model& model, const ListOptions& options, const SearchPlan& plan)
@@ -43,7 +43,7 @@ std::vector<Scored> Recommender::best(const Query& query, int size, int mostCoun
   done_.clear();
   if (!options_.includeSeen) done_.assign(seen.begin(), seen.end());
   for (const int item : done_) blocked_[item] |= kDone;
-  if (plan_.index != nullptr || plan_.termIndexes != nullptr) {
+  if (plan_.index != nullptr || plan_.blendIndex != nullptr) {
     for (const int item : plan_.lifted) {
       consider(item);
       blocked_[item] |= kDone;
@@ -66,7 +66,7 @@ void Recommender::search() {
 void Recommender::searchBlend() {
   // A bound adds up the parts of a score in another order, and this covers the difference in rounding.
   constexpr float kMargin = 1e-3F;
-  ranking_.findBounds(*plan_.termIndexes, model_.data, bounds_);
+  ranking_.findBounds(*plan_.blendIndex, model_.data, bounds_);
   const int items = model_.data.items;
   for (int first = 0; first < items; first += kPacketSize) {
     const IntPacket isBelow = load(&bounds_[first]) + kMargin < top_.threshold();

@@ -20,7 +20,7 @@ struct SearchPlan {
   std::vector<uint8_t> blocked;
   // One of these three says which items to score. The second is for a blend.
   const ItemIndex* index = nullptr;
-  const Model::TermIndexes* termIndexes = nullptr;
+  const BlendIndex* blendIndex = nullptr;
   std::vector<int> candidates;
   // The items whose boost lifts them above the bound of the index.
   std::vector<int> lifted;

@@ -24,13 +24,16 @@ float UserState::scoreUnknownItem() {
   return sum;
 }
 
-void UserState::findBounds(const Model::TermIndexes& indexes, const Dataset& data, Vector& bounds) {
+void UserState::findBounds(const BlendIndex& index, const Dataset& data, Vector& bounds) {
   setZeros(bounds, padded(data.items));
   for (size_t term = 0; term < parts_.size(); ++term) {
     auto& scorer = static_cast<SignalScorer&>(*parts_[term].scorer);
-    scorer.addBounds(indexes[term] ? &*indexes[term] : nullptr, bounds);
-    if (!indexes[term]) continue;
-    for (const int item : data.coldItems) bounds[item] += scorer.score(item);
+    scorer.addBounds(index.byTerm[term], bounds);
+    if (parts_[term].term->embeddingWidth() == 0) continue;
+    for (const int item : data.coldItems) {
+      if (item < index.coveredItems) bounds[item] += scorer.score(item);
+    }
+    for (int item = index.coveredItems; item < data.items; ++item) bounds[item] += scorer.score(item);
   }
 }
 

@@ -38,7 +38,7 @@ class UserState {
   }
 
   // Sets `bounds` to at least each item's score, less rounding, and hardly more, followed by padding.
-  void findBounds(const Model::TermIndexes& indexes, const Dataset& data, Vector& bounds);
+  void findBounds(const BlendIndex& index, const Dataset& data, Vector& bounds);
 
  private:
   struct Part {

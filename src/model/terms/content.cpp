@@ -39,7 +39,7 @@ class ContentScorer final : public SignalScorer {
     return {alike, alike * term_.unfamiliarity[item]};
   }
 
-  void addBounds(const ItemIndex* /*index*/, Vector& bounds) override {
+  void addBounds(std::span<const ItemIndex> /*index*/, Vector& bounds) override {
     alike_.assign(bounds.size(), 0);
     for (int feature = 0; feature < term_.itemsByFeature.rows(); ++feature) {
       if (direction_[feature] != 0) addRow(alike_, term_.itemsByFeature[feature], direction_[feature]);

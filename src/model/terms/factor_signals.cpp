@@ -21,9 +21,9 @@ class FactorSignalScorer final : public SignalScorer {
   float embedQuery(float* vector) const override { return plain_->embedQuery(vector); }
 
   // Both signals rise with the product, and their weights are not negative.
-  void addBounds(const ItemIndex* index, Vector& bounds) override {
+  void addBounds(std::span<const ItemIndex> index, Vector& bounds) override {
     setZeros(products_, bounds.size());
-    index->addBounds(direction_.data(), products_.data(), scratch_);
+    for (const ItemIndex& part : index) part.addBounds(direction_.data(), products_.data(), scratch_);
     for (int packet = 0; packet < packetsFor(static_cast<int>(bounds.size())); ++packet) {
       const Packet products = load(products_.data(), packet);
       store(bounds.data(), packet,

@@ -19,7 +19,7 @@ class NeighbourScorer final : public SignalScorer {
     return values;
   }
 
-  void addBounds(const ItemIndex* /*index*/, Vector& bounds) override {
+  void addBounds(std::span<const ItemIndex> /*index*/, Vector& bounds) override {
     for (const int item : touched_)
       bounds[item] += total(compressed(slots_[item]) * load(weights_.data()))[0];
   }

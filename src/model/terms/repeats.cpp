@@ -22,7 +22,7 @@ class RepeatScorer final : public SignalScorer {
     return {isThere, logs[0], logs[1], presence[kLatest][entry], isThere * (1 + logs[2])};
   }
 
-  void addBounds(const ItemIndex* /*index*/, Vector& bounds) override {
+  void addBounds(std::span<const ItemIndex> /*index*/, Vector& bounds) override {
     for (const int item : items_) bounds[item] += score(item);
   }
 

@@ -28,8 +28,8 @@ class SoftmaxScorer final : public SignalScorer {
     return 0;
   }
 
-  void addBounds(const ItemIndex* index, Vector& bounds) override {
-    index->addBounds(directions_[kWeightedSum], bounds.data(), scratch_);
+  void addBounds(std::span<const ItemIndex> index, Vector& bounds) override {
+    for (const ItemIndex& part : index) part.addBounds(directions_[kWeightedSum], bounds.data(), scratch_);
   }
 
   Vector contributions(const Query& query, int item) override {

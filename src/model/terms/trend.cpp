@@ -28,7 +28,7 @@ class TrendScorer final : public SignalScorer {
     return values;
   }
 
-  void addBounds(const ItemIndex* /*index*/, Vector& bounds) override {
+  void addBounds(std::span<const ItemIndex> /*index*/, Vector& bounds) override {
     for (int signal = 0; signal < TrendTerm::kSignals; ++signal) {
       axpy(bounds.data(), term_.signal(signal).data(), weights_[signal],
            packetsFor(static_cast<int>(bounds.size())));

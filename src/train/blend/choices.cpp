@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "linalg/selection.hpp"
+#include "linalg/largest.hpp"
 #include "runtime/parallel.hpp"
 #include "serve/user_state.hpp"
 
@@ -16,10 +16,10 @@ constexpr float kRuledOut = -INFINITY;
 
 class ChoiceFinder {
  public:
-  ChoiceFinder(const Model& model, const Model::TermIndexes& indexes, const std::vector<double>& cumulative,
+  ChoiceFinder(const Model& model, const BlendIndex& index, const std::vector<double>& cumulative,
                bool withSeen, uint64_t seed)
       : model_(model),
-        indexes_(indexes),
+        index_(index),
         cumulative_(cumulative),
         withSeen_(withSeen),
         random_(seed),
@@ -34,8 +34,8 @@ class ChoiceFinder {
     Choice choice{.lengthRow = state_.profile().weightRow % kLengths,
                   .toNextRow = state_.profile().toNextRow};
     // A question with many answers counts for more than one with a single answer, but not in proportion.
-    const float scale =
-        1 / std::sqrt(std::accumulate(question.weights.begin(), question.weights.end(), 1e-9F));
+    const float scale = question.importance /
+                        std::sqrt(std::accumulate(question.weights.begin(), question.weights.end(), 1e-9F));
     for (size_t answer = 0; answer < question.answers.size(); ++answer) {
       const auto found = std::find(candidates_.begin(), candidates_.end(), question.answers[answer]);
       if (found == candidates_.end() || found - candidates_.begin() >= rankedCount_) continue;
@@ -48,20 +48,24 @@ class ChoiceFinder {
 
  private:
   void findCandidates(const Question& question, std::span<const int> seen) {
-    state_.findBounds(indexes_, model_.data, scores_);
+    state_.findBounds(index_, model_.data, scores_);
     std::fill(scores_.begin() + model_.data.items, scores_.end(), kRuledOut);
     for (const int item : model_.data.coldItems) scores_[item] = kRuledOut;
     for (const int item : question.excluded) scores_[item] = kRuledOut;
     candidates_.clear();
-    seenScores_.assign(padded(static_cast<int>(seen.size())), kRuledOut);
-    for (size_t at = 0; at < seen.size(); ++at) std::swap(seenScores_[at], scores_[seen[at]]);
-    if (withSeen_) {
-      for (const int at : selector_.largest(seenScores_, kSeenCandidates)) candidates_.push_back(seen[at]);
+    for (const int item : seen) {
+      const float score = std::exchange(scores_[item], kRuledOut);
+      if (withSeen_) offer(item, score);
     }
-    for (const int item : selector_.largest(scores_, kBestCandidates)) {
-      candidates_.push_back(item);
-      scores_[item] = kRuledOut;
+    takeOffered(kSeenCandidates);
+    const float floor = floorOfBest();
+    for (int first = 0; first < std::ssize(scores_); first += kPacketSize) {
+      if (!isAny(load(&scores_[first]) >= floor)) continue;
+      for (int item = first; item < first + kPacketSize; ++item) {
+        if (scores_[item] >= floor) offer(item, scores_[item]);
+      }
     }
+    takeOffered(kBestCandidates);
     rankedCount_ = std::ssize(candidates_);
     for (int draw = 0; draw < kRandomCandidates; ++draw) {
       const double level =
@@ -70,6 +74,38 @@ class ChoiceFinder {
           std::upper_bound(cumulative_.begin(), cumulative_.end() - 1, level) - cumulative_.begin();
       if (std::exchange(scores_[item], kRuledOut) != kRuledOut) candidates_.push_back(static_cast<int>(item));
     }
+  }
+
+  void offer(int index, float score) {
+    // No score that matters is this far below zero.
+    constexpr float kShift = 256;
+    if (score > -kShift) largest_.offer(index, score + kShift);
+  }
+
+  void takeOffered(int most) {
+    for (const int item : largest_.take(most)) {
+      candidates_.push_back(item);
+      scores_[item] = kRuledOut;
+    }
+  }
+
+  // A score that the best candidates reach, and few others: each of that many groups of items has one as
+  // high.
+  float floorOfBest() {
+    const int packets = packetsFor(static_cast<int>(scores_.size()));
+    if (packets < kBestCandidates) return kRuledOut;
+    std::array<float, size_t{kPacketSize} * kBestCandidates> highest{};
+    highest.fill(kRuledOut);
+    for (int first = 0; first < packets; first += kBestCandidates) {
+      for (int group = 0; group < std::min(kBestCandidates, packets - first); ++group)
+        store(highest.data(), group,
+              greatest(load(highest.data(), group), load(scores_.data(), first + group)));
+    }
+    for (int group = 0; group < std::ssize(highest); ++group) offer(group, highest[group]);
+    const auto groups = largest_.take(kBestCandidates);
+    float floor = std::ssize(groups) < kBestCandidates ? kRuledOut : INFINITY;
+    for (const int group : groups) floor = std::min(floor, highest[group]);
+    return floor;
   }
 
   DenseMatrix signals() const {
@@ -89,13 +125,12 @@ class ChoiceFinder {
   }
 
   const Model& model_;
-  const Model::TermIndexes& indexes_;
+  const BlendIndex& index_;
   const std::vector<double>& cumulative_;
   const bool withSeen_;
   Random random_;
   UserState state_;
-  Selector selector_;
-  Vector seenScores_;
+  Largest largest_;
   Vector scores_;
   // The ranked ones, and then the random ones.
   std::vector<int> candidates_;
@@ -106,8 +141,8 @@ class ChoiceFinder {
 
 Task findChoices(const Model& model, const std::vector<Question>& questions, bool withSeen, Random& random,
                  std::vector<Choice>& choices) {
-  const Model::TermIndexes& indexes = model.termIndexes();
-  co_await Pause{};
+  const BlendIndex& index = model.blendIndex();
+  while (model.blendIndex().coveredItems < model.data.items) co_await Pause{};
   std::vector<double> cumulative;
   double sum = 0;
   for (const int count : model.data.itemCounts) cumulative.push_back(sum += std::sqrt(count));
@@ -115,7 +150,7 @@ Task findChoices(const Model& model, const std::vector<Question>& questions, boo
   choices.resize(questions.size());
   const double cost = (model.ranker.embeddingWidth() / 16.0 + 1) * model.data.items + 5e4;
   co_await parallelFor(Ranges(static_cast<int>(questions.size()), cost), [&](int begin, int end) {
-    ChoiceFinder finder(model, indexes, cumulative, withSeen, Random(seed + begin).next());
+    ChoiceFinder finder(model, index, cumulative, withSeen, Random(seed + begin).next());
     for (int at = begin; at < end; ++at) choices[at] = finder.find(questions[at]);
   });
   std::erase_if(choices, [](const Choice& choice) { return choice.weights.empty(); });

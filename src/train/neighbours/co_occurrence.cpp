@@ -3,7 +3,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "linalg/selection.hpp"
+#include "linalg/largest.hpp"
 #include "runtime/parallel.hpp"
 
 namespace latentrec {
@@ -70,22 +70,15 @@ class PairSums {
 
   // Appends the best `most` but `source` to `kept`, in order of item, and starts again.
   void take(int source, const Vector& scales, int most, std::vector<Neighbour>& kept) {
-    sums_[source].together = -INFINITY;
-    values_.assign(padded(count_), -INFINITY);
-    for (int at = 0; at < count_; ++at) values_[at] = sums_[touched_[at]].together * scales[touched_[at]];
-    best_ = selector_.largest(values_, most);
-    for (int& item : best_) item = touched_[item];
-    const size_t first = kept.size();
-    kept.resize(first + best_.size());
-    for (const int item : best_) {
-      // For so few, counting the lower ones is faster than sorting.
-      int place = 0;
-      for (const int other : best_) place += other < item ? 1 : 0;
-      const Sum& sum = sums_[item];
-      kept[first + place] = {item, sum.together * scales[item], sum.after * scales[item], sum.users};
+    const auto touched = std::span(touched_).first(std::exchange(count_, 0));
+    for (const int item : touched) {
+      if (item != source) largest_.offer(item, sums_[item].together * scales[item]);
     }
-    for (const int item : std::span(touched_).first(std::exchange(count_, 0))) sums_[item] = {};
-    sums_[source] = {};
+    for (const int item : largest_.take(most)) {
+      const Sum& sum = sums_[item];
+      kept.push_back({item, sum.together * scales[item], sum.after * scales[item], sum.users});
+    }
+    for (const int item : touched) sums_[item] = {};
   }
 
  private:
@@ -100,9 +93,7 @@ class PairSums {
   // The first `count_` are the items whose sums are not zero.
   std::vector<int> touched_;
   int count_ = 0;
-  Vector values_;
-  Selector selector_;
-  std::vector<int> best_;
+  Largest largest_;
 };
 
 // Each item's events, or a sample of them.
