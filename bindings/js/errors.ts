@@ -48,7 +48,9 @@ export function knownOptions(
     throw invalid(`The options argument of ${owner}`, options, `an object with any of: ${valid.join(', ')}`);
   for (const name in options) {
     if (options[name] !== undefined && !valid.includes(name)) {
-      throw new TypeError(`${owner} has no option ${show(name)}. Its options are: ${valid.join(', ')}.`);
+      throw new TypeError(
+        `${owner} has no option ${show(name)}. Its options are: ${valid.join(', ') || 'none'}.`,
+      );
     }
   }
   return options;

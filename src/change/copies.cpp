@@ -77,6 +77,8 @@ void keepData(Dataset& data, const Subset& subset) {
   data.coldItems = where(count(items), [&](int item) {
                      return items.sources[item] < 0 || data.isCold(items.sources[item]);
                    }).kept;
+  data.outgrownItems =
+      where(count(items), [&](int item) { return data.isOutgrown(items.sources[item]); }).kept;
   static_cast<Shape&>(data) = {count(subset.users), count(items), count(subset.userAttributes),
                                count(subset.itemAttributes)};
   keepJournal(data.journal, subset);
@@ -90,14 +92,14 @@ Kept keep(Model& model, const Subset& subset) {
   // An item without users is fitted to its description alone.
   Edit edit(model);
   for (const int item : model.data.coldItems) {
-    if (subset.minUsers > 1 && model.data.itemCounts[item] == 0) edit.touchItem(item);
+    if (subset.minUsers > 1 && model.data.itemCounts[item] == 0) edit.touchDescription(item);
   }
   edit.commit();
   return {subset.users.kept, subset.items.kept, subset.userAttributes.kept};
 }
 
 bool isImported(const Model& model, int item) {
-  const auto* factors = dynamic_cast<const FactorTerm*>(model.ranker.terms.front().get());
+  const auto* factors = model.ranker.find<FactorTerm>();
   return factors != nullptr && factors->items.isImported[item] != 0;
 }
 

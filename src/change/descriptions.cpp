@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "model/terms/content.hpp"
+
 namespace latentrec {
 namespace {
 
@@ -54,9 +56,20 @@ void describe(Edit& edit, AllDescriptions descriptions) {
   replaceRows(edit.data.attributesByUser, ofUsers, edit.transaction);
   replaceRows(edit.data.attributesByItem, ofItems, edit.transaction);
   replaceRows(edit.data.wordsByItem, texts, edit.transaction);
-  for (const int item : texts.owners) edit.touchItem(item);
   for (const int user : ofUsers.owners) edit.touchUser(user);
-  for (const int item : ofItems.owners) edit.touchItem(item);
+  if (ofItems.owners.empty() && texts.owners.empty()) return;
+
+  // Every item's weights for its features depend on all the descriptions, so small changes are gathered.
+  Journal& journal = edit.data.journal;
+  std::vector<int>& waiting = journal.waitingItems;
+  edit.transaction.onRollback([&waiting, size = waiting.size()] { waiting.resize(size); });
+  for (const Descriptions* given : {&ofItems, &texts})
+    waiting.insert(waiting.end(), given->owners.begin(), given->owners.end());
+  journal.waitingWork = std::max<size_t>(journal.waitingWork, edit.data.items);
+  if (!edit.ranker.blend || edit.ranker.find<ContentTerm>() != nullptr) return;
+  edit.transaction.onRollback(
+      [&terms = edit.ranker.terms, size = edit.ranker.terms.size()] { terms.resize(size); });
+  addContentTerm(edit.ranker).describe(edit.data);
 }
 
 AllDescriptions descriptionsOf(const Model& model) {

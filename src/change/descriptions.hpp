@@ -22,7 +22,8 @@ struct AllDescriptions {
   Descriptions itemText;
 };
 
-// Replaces the descriptions of those named. The model must have room for the users' attributes.
+// Replaces the descriptions of those named. The model must have room for the users' attributes. The items
+// then wait in the journal to be fitted.
 void describe(Edit& edit, AllDescriptions descriptions);
 
 // An empty one is left out, unless it is all that there is of an item.

@@ -66,7 +66,7 @@ std::vector<int> takeBack(Edit& edit, const std::set<int>& users, IsTaken isTake
   for (const size_t row : rows) {
     const int item = journal.indices[row];
     if (!journal.has(row, Journal::kIsVoid) && data.addedByItem[item].size == 0 && data.isCold(item) &&
-        !isDescribed(data, item))
+        !data.isOutgrown(item) && !isDescribed(data, item))
       orphans.push_back(item);
   }
   edit.commit();
@@ -114,6 +114,11 @@ void removeItem(Model& model, int item) {
   Edit edit(model);
   const std::vector<size_t> rows =
       takePairs(edit, users, [item](int /*user*/, int other) { return other == item; });
+  if (isDescribed(data, item)) {
+    for (RowStore* store : {&data.attributesByItem, &data.wordsByItem})
+      store->replace(item, {}, edit.transaction);
+    edit.touchDescription(item);
+  }
   edit.commit();
   for (const size_t row : rows) {
     data.journal.marks[row] |= Journal::kIsVoid;

@@ -82,6 +82,9 @@ void addWaitingRows(Edit& edit) {
     data.addedByItem.replace(item, joinEvents(data.addedByItem[item], added.view()), edit.transaction);
     edit.touchItem(item);
   }
+  for (const int item : journal.waitingItems) edit.touchDescription(item);
+  edit.transaction.toggle(
+      [&journal, none = std::make_shared<std::vector<int>>()] { journal.waitingItems.swap(*none); });
   edit.transaction.onRollback([&journal, settled = journal.settled] { journal.settled = settled; });
   journal.settled = journal.size();
   journal.waitingWork = 0;
@@ -92,17 +95,16 @@ void addWaitingRows(Edit& edit) {
 bool update(Model& model, Additions additions) {
   const Journal& journal = model.data.journal;
   // A refusal must not be caused by the rows of an earlier call, which would then block every later one.
-  const bool mayRefuse = journal.settled == journal.size();
+  const bool mayRefuse = journal.waiting() == 0;
   Edit edit(model);
   grow(model, additions, edit.transaction);
   additions.batch.rows.fillAbsentWeights();
   additions.batch.rows.dropAbsentColumns();
   record(edit, additions.batch);
-  if (journal.waitingWork <= kFreeWork + kWorkPerRow * (journal.size() - journal.settled))
-    addWaitingRows(edit);
   describe(edit, std::move(additions.descriptions));
+  if (journal.waitingWork <= kFreeWork + kWorkPerRow * journal.waiting()) addWaitingRows(edit);
   edit.commit(mayRefuse);
-  return journal.settled < journal.size();
+  return journal.waiting() > 0;
 }
 
 void settle(Model& model) {

@@ -25,6 +25,10 @@ struct Journal : Rows {
   // The rows from here on wait for `settle`, which will have to read at least `waitingWork` entries.
   size_t settled = 0;
   size_t waitingWork = 0;
+  // The items whose new descriptions wait too.
+  std::vector<int> waitingItems;
+
+  size_t waiting() const { return size() - settled + waitingItems.size(); }
 
   bool has(size_t row, Mark mark) const { return (marks[row] & mark) != 0; }
 

@@ -251,6 +251,19 @@ void Archive::entries(Entries& entries) {
   require(all(entries.times, [](double time) { return !std::isinf(time); }), "times");
 }
 
+std::shared_ptr<CsrMatrix> Archive::rows(const char* name, int rows, int columns, bool mayRepeat,
+                                         Callback<Row(int)> rowAt) {
+  auto matrix = std::make_shared<CsrMatrix>();
+  for (int row = 0; row < rows && !isLoading(); ++row) matrix->pushRow(rowAt(row));
+  sparse(name, *matrix, rows, columns, mayRepeat);
+  return matrix;
+}
+
+void Archive::store(const char* name, RowStore& store, int rows, int columns) {
+  auto matrix = this->rows(name, rows, columns, false, [&](int row) { return store[row]; });
+  if (isLoading()) store = RowStore(std::move(matrix));
+}
+
 void Archive::sparse(const char* name, CsrMatrix& matrix, int rows, int columns, bool mayRepeat) {
   const Group group(*this, name);
   entries(matrix);

@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "data/csr_matrix.hpp"
+#include "data/row_store.hpp"
 #include "linalg/dense_matrix.hpp"
 
 namespace latentrec {
@@ -93,6 +93,11 @@ class Archive {
 
   // Ratings and times may be absent, and weights must be above zero.
   void sparse(const char* name, CsrMatrix& matrix, int rows, int columns, bool mayRepeat = false);
+
+  // Saves `rowAt` for each row, or returns what was saved.
+  std::shared_ptr<CsrMatrix> rows(const char* name, int rows, int columns, bool mayRepeat,
+                                  Callback<Row(int)> rowAt);
+  void store(const char* name, RowStore& store, int rows, int columns);
 
   // The entries alone, whose indices `sparse` then checks.
   void entries(Entries& entries);

@@ -6,24 +6,10 @@
 namespace latentrec {
 namespace {
 
-// Saves `rowAt` for each row, or returns what was saved.
-std::shared_ptr<CsrMatrix> archiveRows(Archive& archive, const char* name, int rows, int columns,
-                                       bool mayRepeat, Callback<Row(int)> rowAt) {
-  auto matrix = std::make_shared<CsrMatrix>();
-  for (int row = 0; row < rows && !archive.isLoading(); ++row) matrix->pushRow(rowAt(row));
-  archive.sparse(name, *matrix, rows, columns, mayRepeat);
-  return matrix;
-}
-
-void archiveStore(Archive& archive, const char* name, RowStore& store, int rows, int columns) {
-  auto matrix = archiveRows(archive, name, rows, columns, false, [&](int row) { return store[row]; });
-  if (archive.isLoading()) store = RowStore(std::move(matrix));
-}
-
 // The histories follow from the events.
 void archiveEvents(Archive& archive, Dataset& data) {
-  auto matrix = archiveRows(archive, "events", data.users, data.items, true,
-                            [&](int user) { return data.eventsOf(user); });
+  auto matrix =
+      archive.rows("events", data.users, data.items, true, [&](int user) { return data.eventsOf(user); });
   if (!archive.isLoading()) return;
   auto repeats = std::make_shared<CsrMatrix>();
   bool isRepeated = false;
@@ -56,8 +42,9 @@ void archiveJournal(Archive& archive, Dataset& data) {
   archive.integers("users", journal.users, size, data.users - 1);
   archive.integers("marks", journal.marks, size, Journal::kAllMarks);
 #ifndef LATENTREC_SERVE
-  if (!archive.isLoading() || size == 0) return;
-  archive.require(journal.hasEvenColumns() && std::ranges::max(journal.indices) < data.items, "indices");
+  if (!archive.isLoading()) return;
+  archive.require(journal.hasEvenColumns() && (size == 0 || std::ranges::max(journal.indices) < data.items),
+                  "indices");
   std::vector<int> counts = data.itemCounts;
   for (int row = 0; row < size; ++row) {
     if (journal.has(row, Journal::kIsNewPair) && !journal.has(row, Journal::kIsVoid))
@@ -74,12 +61,13 @@ void archiveData(Archive& archive, Dataset& data) {
   archive.integers("userAttributeHolders", data.userAttributeHolders, data.userAttributes);
   archive.integers("itemAttributeKeys", data.itemAttributeKeys);
   if (archive.isLoading()) data.itemAttributes = static_cast<int>(data.itemAttributeKeys.size());
-  archiveStore(archive, "attributesByItem", data.attributesByItem, data.items, data.itemAttributes);
-  archiveStore(archive, "wordsByItem", data.wordsByItem, data.items, kWordHashes);
+  archive.store("attributesByItem", data.attributesByItem, data.items, data.itemAttributes);
+  archive.store("wordsByItem", data.wordsByItem, data.items, kWordHashes);
   archiveColdItems(archive, data);
   if (!archive.withUsers()) return;
+  archive.integers("outgrownItems", data.outgrownItems, Archive::kAnySize, data.items - 1);
   archiveEvents(archive, data);
-  archiveStore(archive, "attributesByUser", data.attributesByUser, data.users, data.userAttributes);
+  archive.store("attributesByUser", data.attributesByUser, data.users, data.userAttributes);
   archiveJournal(archive, data);
 }
 

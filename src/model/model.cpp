@@ -13,11 +13,16 @@ std::vector<int> warmItems(const Dataset& data, int begin, int end) {
 
 }  // namespace
 
+std::vector<TermSum*> Model::allSums() {
+  if (rater) return {&ranker, &rater->own};
+  return {&ranker};
+}
+
 std::vector<Term*> Model::allTerms() {
   std::vector<Term*> all;
-  for (const auto& term : ranker.terms) all.push_back(term.get());
-  if (!rater) return all;
-  for (const auto& term : rater->own.terms) all.push_back(term.get());
+  for (const TermSum* sum : allSums()) {
+    for (const auto& term : sum->terms) all.push_back(term.get());
+  }
   return all;
 }
 

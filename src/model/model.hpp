@@ -54,7 +54,8 @@ struct Model {
   // The terms whose score becomes a rating. The model must have a rater.
   const TermSum& ratingTerms() const { return rater->own.terms.empty() ? ranker : rater->own; }
 
-  // The ranker's, and then the rater's.
+  // The ranker, and then the rater's own terms.
+  std::vector<TermSum*> allSums();
   std::vector<Term*> allTerms();
 
   // The ranker's embeddings of every item but the cold ones, or null where those would not narrow a search.

@@ -12,6 +12,8 @@
 
 namespace latentrec {
 
+class TermSum;
+
 // One term's scores for one query at a time. It serves many queries in turn, on one thread.
 class TermScorer {
  public:
@@ -36,11 +38,15 @@ class TermScorer {
 // What has just changed in a model's data. Rows may have been added or taken back.
 struct Change {
   const Dataset& data;
+  // The one that the term is in. Its terms are updated last to first, so one may read those that follow it.
+  const TermSum* sum;
   // The users whose rows or attributes changed, in order.
   std::vector<int> users;
   // The items whose `data.addedByItem` or description changed, in order, and how much each one's count did.
   std::vector<int> items;
   std::vector<int> gains;
+  // Those of the items whose description changed, in order.
+  std::vector<int> describedItems;
   // Whether a term may throw for rows that it cannot fit.
   bool mayRefuse = false;
 };

@@ -26,6 +26,15 @@ class TermSum {
     return static_cast<Kind&>(*terms.emplace_back(std::make_unique<Kind>()));
   }
 
+  // The first term of that kind, or null.
+  template <class Kind>
+  Kind* find() const {
+    for (const auto& term : terms) {
+      if (auto* found = dynamic_cast<Kind*>(term.get())) return found;
+    }
+    return nullptr;
+  }
+
   void archive(Archive& archive, const Dataset& data);
 
   bool dependsOnTime() const;

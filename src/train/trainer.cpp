@@ -86,6 +86,7 @@ Task Trainer::run(Rows rows, TrainingData data) {
   for (int item = 0; item < data.items; ++item) {
     if (held.itemCounts[item] == 0) held.coldItems.push_back(item);
   }
+  indexJournal(held);
   co_await summarize(*interactions_, ratings);
   if (ratings.count > 0) model.meanRating = ratings.mean;
   if (ratings.count > 0) model.scale = {ratings.low, ratings.high};

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { bytesOf } from '../support/assertions.js';
+import { assertSameModel, bytesOf } from '../support/assertions.js';
 import { HISTORY, NEWS, trainedOnce, USER } from '../support/changes.js';
 import { itemsOf } from '../support/data.js';
 import { savedVectorOf } from '../support/saved.js';
@@ -36,5 +36,18 @@ describeEach(VARIANTS, (options) => {
       after.update([{ user: USER, item: 'film-1', rating: 5 }]);
       assert.deepEqual(itemsOf(after.explain(USER, 'film-2').because), ['film-1']);
     }
+  });
+
+  test('rounds of update and forget leave the model as it was', async () => {
+    const model = await copy();
+    for (let round = 0; round < 200; round++) {
+      const user = round % 2 === 0 ? 'regular' : `guest-${round}`;
+      model.update(
+        ['film-1', 'film-1', 'film-7', `own-${round}`].map((item) => ({ user, item, rating: 5, weight: 2 })),
+      );
+      model.forget(user);
+    }
+    assert.deepEqual(model.recommend(USER), original().recommend(USER));
+    assertSameModel(model, original());
   });
 });

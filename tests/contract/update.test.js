@@ -3,10 +3,17 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { train } from 'latentrec';
-import { assertAlike, assertBelow, assertNear, assertSameModel, assertSound } from '../support/assertions.js';
+import {
+  assertAlike,
+  assertBelow,
+  assertNear,
+  assertSameModel,
+  assertSound,
+  bytesOf,
+} from '../support/assertions.js';
 import { answersTo, HISTORY, NEWS, ROWS, trainedOnce, USER } from '../support/changes.js';
-import { itemsOf, rms } from '../support/data.js';
 import { describeEach, hasFactors, predicts, VARIANTS } from '../support/variants.js';
+import { attributesOf, camps, itemsOf, planted, range, rms } from '../support/data.js';
 
 describeEach(VARIANTS, (options) => {
   const { original, copy } = trainedOnce(options);
@@ -95,4 +102,57 @@ test('update refuses a rating outside a given scale', async () => {
   const model = await train(ROWS, { scale: [1, 5] });
   assert.throws(() => model.update([...NEWS, { user: 'a', item: 'b', rating: 6 }]), /Row 3.*6.*1 to 5/);
   assert.ok(!model.hasUser('newcomer'));
+});
+
+test('rows that wait behind a long history are taken in before the next read', async () => {
+  const rows = range(900).map((at) => ({
+    user: 'heavy',
+    item: `film-${at % 40}`,
+    rating: 1 + (at % 3),
+    time: at,
+  }));
+  for (const algorithm of ['auto', 'time-svd++', 'popular']) {
+    const [atOnce, inTurn] = [await train(ROWS, { algorithm }), await train(ROWS, { algorithm })];
+    atOnce.update(rows);
+    for (const row of rows) inTurn.update([row]);
+    const list = (model) => model.recommend('heavy', { includeSeen: true });
+    assert.deepEqual(list(inTurn), list(atOnce));
+  }
+});
+
+test('update adds and replaces descriptions, all or nothing', async () => {
+  const itemAttributes = attributesOf(24, (item) => [item % 2 === 0 ? 'even' : 'odd']);
+  const userAttributes = attributesOf(40, (user) => [user % 2 === 0 ? 'even' : 'odd']);
+  for (const algorithm of ['auto', 'bayesian-mf', 'fm']) {
+    const options = { algorithm, itemAttributes: { ...itemAttributes, 50: ['odd'] }, userAttributes };
+    const model = await train(camps(), options);
+    const before = bytesOf(model);
+    assert.throws(
+      () => model.update([{ user: 99, item: 99 }], { itemAttributes: { 98: ['odd'], 97: 'odd' } }),
+      /itemAttributes\["97"\]/,
+    );
+    assert.throws(() => model.update([], { tags: {} }), /no option "tags".*itemAttributes/);
+    assertSameModel(model, before);
+    model.update([], { itemAttributes: { 51: ['even', 'never seen'] } });
+    model.update([], { itemAttributes: new Map([[51, ['odd']]]), userAttributes: { 60: ['odd', 'new'] } });
+    assert.deepEqual([model.items.at(-1), model.users.at(-1)], [51, 60]);
+    assert.equal(model.predict(1, 51), model.predict(1, 50));
+    assert.deepEqual(model.recommend(60), model.recommend({ attributes: ['odd'] }));
+  }
+  const plain = await train(ROWS, { algorithm: 'mf' });
+  assert.throws(() => plain.update([], { itemAttributes }), /"mf" has no option "itemAttributes"/);
+});
+
+test('tags that are used once add next to nothing to a file', async () => {
+  const itemAttributes = attributesOf(40, (at) => range(250).map((tag) => `tag ${at} ${tag}`));
+  const rows = planted().rows;
+  for (const algorithm of ['auto', 'bayesian-mf', 'fm']) {
+    const [plain, tagged] = [
+      await train(rows, { algorithm }),
+      await train(rows, { algorithm, itemAttributes }),
+    ];
+    const added = (users) => tagged.save({ users }).length - plain.save({ users }).length;
+    assertBelow(added(true), 7 * 10_000, 'bytes with the users');
+    assertBelow(added(false), 2000, 'published bytes');
+  }
 });

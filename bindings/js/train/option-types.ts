@@ -5,6 +5,7 @@ import type { Data, Progress } from '../types.js';
 export interface UpdateOptions {
   userAttributes?: Attributes;
   itemAttributes?: Attributes;
+  itemText?: Texts;
 }
 
 /** Facts about users or items, by id: `{ ann: ['f', 'age:25-34'] }`. */

@@ -45,6 +45,10 @@ class FoldIn {
   FoldIn(const FactorTerm& term, const Side& own);
   virtual ~FoldIn() = default;
 
+  // What each entry counts for. It is below 1 for a row from a larger sample than the rule was trained on.
+  // The rules that fit ratings ignore it, since there more entries only make a fit surer.
+  float share = 1;
+
   // `stored` is the row's index if it already has values from which an iterative rule may take one more step.
   const Folded& solve(const Row& given, const Row& attributes = {}, int stored = -1);
 

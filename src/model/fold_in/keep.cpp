@@ -38,6 +38,7 @@ void keepFactors(FactorTerm& term, const Subset& subset) {
   keepSide(term.items, subset.items, subset.itemAttributes);
   subset.items.apply(term.calendar.binBiases);
   subset.users.apply(term.timeEffects);
+  term.trainedItems.keep(subset.items);
   term.warmUsers.clear();
   if (subset.minUsers > 1) recomputeGram(term);
 }

@@ -9,6 +9,7 @@ class NonNegativeFoldIn final : public WholeRowFoldIn {
 
  private:
   void solveEquations(const Row& row) override {
+    for (float& target : targets_) target *= share;
     setEquations(row);
     equations_.solveNonNegative(result_.solution.data());
   }

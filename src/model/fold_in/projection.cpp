@@ -13,6 +13,7 @@ class ProjectionFoldIn final : public FoldIn {
  private:
   void fit(const Row& row, const Row& /*attributes*/, int /*stored*/) override {
     term_.strength.apply(row, targets_.data());
+    for (float& target : targets_) target *= share;
     project(row, rule_.gain);
     if (row.size == 0) result_.solution = rule_.centre;
   }

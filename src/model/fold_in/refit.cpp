@@ -34,6 +34,27 @@ void setRow(FactorTerm& term, Side& side, int row, RowValues fitted, Transaction
   transaction.toggle([&term, &side, row, values] { swapRow(term, side, row, *values); });
 }
 
+// Saves the trained values of an item that has just become outgrown, or puts them back if it no longer is.
+void followGrowth(FactorTerm& term, int item, bool isOutgrown, Transaction& transaction) {
+  const auto saved = term.trainedItems[item];
+  if (isOutgrown != saved.empty()) return;
+  const Side& side = term.items;
+  Vector values;
+  if (isOutgrown) {
+    values.assign(side.vectors[item], side.vectors[item] + side.factors());
+    values.insert(values.end(), {side.biases[item], side.scales[item], side.meanRatings[item],
+                                 static_cast<float>(side.counts[item])});
+  } else {
+    const auto rest = saved.last(3);
+    setRow(term, term.items, item,
+           {{{saved.begin(), saved.end()}, {}, rest[0], rest[1]},
+            static_cast<int>(std::clamp(rest[2], 0.0F, 1e9F))},
+           transaction);
+  }
+  term.trainedItems.set(item, values, transaction);
+  transaction.toggle([&term] { term.warmUsers.clear(); });
+}
+
 // Each changed cold item, with its first users.
 using ColdItems = std::vector<std::pair<int, Entries>>;
 using UserValues = std::vector<std::pair<int, RowValues*>>;
@@ -85,6 +106,7 @@ void refitColdItems(FactorTerm& term, const Change& change, Transaction& transac
   };
   transaction.toggle(swapUsers);
   const auto foldIn = term.foldIn(term.items);
+  foldIn->share = change.data.trainedShare();
   for (const auto& [item, users] : cold)
     setRow(term, term.items, item, solve(*foldIn, users.view(), change.data.attributesByItem[item], change),
            transaction);
@@ -96,6 +118,7 @@ void refitColdItems(FactorTerm& term, const Change& change, Transaction& transac
 void refit(FactorTerm& term, const Change& change, Transaction& transaction) {
   const Dataset& data = change.data;
   for (const int user : change.users) transaction.toggle([&term, user] { term.warmUsers.erase(user); });
+  for (const int item : change.items) followGrowth(term, item, data.isOutgrown(item), transaction);
   refitColdItems(term, change, transaction);
   if (change.users.empty()) return;
   const auto foldIn = term.foldIn(term.users);

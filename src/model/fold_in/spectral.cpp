@@ -34,9 +34,9 @@ class UserFoldIn final : public FoldIn {
     }
     result_.scale = scaling.userScale(squares);
     project(row, rule_.shrinkage);
-    const float share = scaling.crowdShare(row.size);
-    axpy(result_.solution.data(), rule_.crowd.data(), share, packetsFor(factors_));
-    addAttributeMean(result_.solution, rule_.attributeOffsets, attributes, share, factors_);
+    const float ofCrowd = scaling.crowdShare(row.size);
+    axpy(result_.solution.data(), rule_.crowd.data(), ofCrowd, packetsFor(factors_));
+    addAttributeMean(result_.solution, rule_.attributeOffsets, attributes, ofCrowd, factors_);
   }
 
   void applyOperator(Vector& direction) const override { multiplyBy(rule_.shrinkage, direction); }
@@ -53,7 +53,9 @@ class ItemFoldIn final : public FoldIn {
   void fit(const Row& row, const Row& attributes, int /*stored*/) override {
     const auto& users = other_.ruleAs<SpectralUserRule>();
     const SpectralScaling& scaling = users.scaling;
-    const float itemScale = scaling.itemScale(static_cast<float>(row.size));
+    // The users' vectors have grown with their histories too, by about the root of as much.
+    const float count = share * static_cast<float>(row.size);
+    const float itemScale = share * std::sqrt(share) * scaling.itemScale(count);
     float crowd = 0;
     term_.strength.apply(row, targets_.data());
     for (int at = 0; at < row.size; ++at) {
@@ -65,7 +67,7 @@ class ItemFoldIn final : public FoldIn {
     axpy(result_.solution.data(), users.crowd.data(), -crowd, packetsFor(factors_));
     project(row, rule_.gain);
     if (row.size == 0) addAttributeMean(result_.solution, rule_.attributeCentres, attributes, 1, factors_);
-    result_.scale = users.toItemVector(result_.solution.data(), factors_, row.size);
+    result_.scale = users.toItemVector(result_.solution.data(), factors_, static_cast<int>(std::ceil(count)));
   }
 
   const SpectralItemRule& rule_;

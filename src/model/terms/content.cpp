@@ -4,6 +4,7 @@
 
 #include "linalg/similarity.hpp"
 #include "model/signal_scorer.hpp"
+#include "model/term_sum.hpp"
 #include "model/terms/catalog.hpp"
 
 namespace latentrec {
@@ -149,12 +150,31 @@ Vector ContentTerm::itemSimilarities(int item, std::span<const int> candidates) 
   return featuresByItem.count(item) == 0 ? Vector() : cosinesWith(featuresByItem, item, candidates);
 }
 
+ContentTerm& addContentTerm(TermSum& blend) {
+  auto& term = blend.add<ContentTerm>();
+  term.scale = 5;
+  term.priorUsers = 3;
+  term.signalWeights = DenseMatrix(kWeightRows, ContentTerm::kSignals);
+  for (int row = 0; row < kLengths * static_cast<int>(Occasion::noHistory); ++row)
+    term.signalWeights.assign(row, ContentTerm::kDefaultWeights.data());
+  return term;
+}
+
 void ContentTerm::resize(const Shape& shape) {
   featuresByItem.starts.resize(shape.items + 1, static_cast<uint32_t>(featuresByItem.size()));
   unfamiliarity.resize(shape.items, 1);
 }
 
 void ContentTerm::update(const Change& change, Transaction& transaction) {
+  if (!change.describedItems.empty()) {
+    const auto rebuilt = std::make_shared<ContentTerm>();
+    rebuilt->priorUsers = priorUsers;
+    rebuilt->describe(change.data);
+    transaction.toggle([this, rebuilt] {
+      std::swap(featuresByItem, rebuilt->featuresByItem);
+      std::swap(itemsByFeature, rebuilt->itemsByFeature);
+    });
+  }
   for (const int item : change.items) {
     transaction.onRollback([this, item, old = unfamiliarity[item]] { unfamiliarity[item] = old; });
     unfamiliarity[item] = unfamiliarityAt(change.data.itemCounts[item]);

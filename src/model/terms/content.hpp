@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "model/term.hpp"
 
 namespace latentrec {
@@ -11,6 +13,9 @@ class ContentTerm final : public TermOf<ContentTerm> {
  public:
   static constexpr const char* kName = "content";
   enum Signal { kAlike, kAlikeAndUnfamiliar, kSignals };
+
+  // Until they are fitted, and for a query that has a history.
+  static constexpr std::array<float, kSignals> kDefaultWeights{0.3F, 0.3F};
 
   float scale = 0;
   // unfamiliarity = priorUsers / (the item's users + priorUsers).
@@ -38,5 +43,8 @@ class ContentTerm final : public TermOf<ContentTerm> {
  private:
   float unfamiliarityAt(int users) const { return priorUsers / (static_cast<float>(users) + priorUsers); }
 };
+
+// Adds one with the default weights, which `describe` must then fill.
+ContentTerm& addContentTerm(TermSum& blend);
 
 }  // namespace latentrec

@@ -213,6 +213,7 @@ void FactorTerm::archive(Archive& archive, const Dataset& data) {
   strength.archive(archive);
   calendar.archive(archive, data.items);
   sittings.archive(archive);
+  trainedItems.archive(archive, data.items, factors() + 4);
   archive.require(!dependsOnTime() || std::holds_alternative<RidgeRule>(users.rule), "calendar");
   if (calendar.isUsed() && archive.withUsers()) archiveTimeEffects(archive, *this, data);
 }

@@ -5,6 +5,7 @@
 
 #include "model/calendar.hpp"
 #include "model/fold_in/side.hpp"
+#include "model/saved_rows.hpp"
 #include "model/sittings.hpp"
 #include "model/strength.hpp"
 #include "model/term.hpp"
@@ -44,6 +45,8 @@ class FactorTerm final : public TermOf<FactorTerm> {
   // For a term in a blend: see factor_signals.hpp.
   float signalScale = 0;
   float signalGain = 0;
+  // The trained values of each outgrown item: its factors, bias, scale, mean rating and count.
+  SavedRows trainedItems;
   // Users as they fold in without the cold items. It only saves `update` time, and is not archived.
   std::map<int, RowValues> warmUsers;
 

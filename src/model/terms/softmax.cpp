@@ -79,6 +79,7 @@ void SoftmaxTerm::archive(Archive& archive, const Dataset& data) {
   archive.largeMatrix("vectors", vectors, data.items, Archive::kAnySize);
   archive.number("scale", scale);
   archive.require(vectors.width() > 0, "vectors");
+  withoutUsers.archive(archive, data.items, vectors.width());
 }
 
 std::unique_ptr<TermScorer> SoftmaxTerm::scorer() const { return std::make_unique<SoftmaxScorer>(*this); }

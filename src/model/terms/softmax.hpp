@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/saved_rows.hpp"
 #include "model/term.hpp"
 
 namespace latentrec {
@@ -14,6 +15,10 @@ class SoftmaxTerm final : public TermOf<SoftmaxTerm> {
   // Of length 1, or zero for an item of which nothing is known.
   DenseMatrix vectors;
   float scale = 0;
+  // For a cold item that has users, the vector that it had without them.
+  SavedRows withoutUsers;
+  // The mean vector of a feature's holders starts from this much of an item at the origin.
+  static constexpr float kPriorHolders = 0.3F;
 
   void archive(Archive& archive, const Dataset& data) override;
   std::unique_ptr<TermScorer> scorer() const override;
@@ -23,8 +28,8 @@ class SoftmaxTerm final : public TermOf<SoftmaxTerm> {
   bool hasBound() const override { return false; }
   Vector itemSimilarities(int item, std::span<const int> candidates) const override;
   void resize(const Shape& shape) override { vectors.resize(shape.items); }
-  void update(const Change& /*change*/, Transaction& /*transaction*/) override {}
-  void keep(const Subset& subset) override { subset.items.apply(vectors); }
+  void update(const Change& change, Transaction& transaction) override;
+  void keep(const Subset& subset) override;
 };
 
 }  // namespace latentrec

@@ -2,6 +2,7 @@
 
 #include "linalg/functions.hpp"
 #include "model/signal_scorer.hpp"
+#include "model/term_sum.hpp"
 #include "model/terms/catalog.hpp"
 
 namespace latentrec {
@@ -57,10 +58,10 @@ void TrendTerm::count(int item, float strength, const std::array<float, kHorizon
 }
 
 void TrendTerm::refresh(int item) {
-  const float events = sums[kEvents][item] + priorEvents;
-  Packet values = splat((sums[kSquaredStrengths][item] / meanSquare + priorEvents) / events);
+  const float events = total(kEvents, item) + priorEvents;
+  Packet values = splat((total(kSquaredStrengths, item) / meanSquare + priorEvents) / events);
   for (int horizon = 0; horizon < kHorizons; ++horizon)
-    values[horizon] = std::max(rates[horizon], 1.0F) * (sums[horizon][item] + leastSum);
+    values[horizon] = std::max(rates[horizon], 1.0F) * (total(horizon, item) + leastSum);
   values = logOf(values);
   for (int signal = 0; signal < kLittleKnown; ++signal) signals_[signal][item] = values[signal];
   signals_[kLittleKnown][item] = priorEvents / events;
@@ -68,13 +69,22 @@ void TrendTerm::refresh(int item) {
 
 void TrendTerm::refresh() {
   const auto items = static_cast<int>(sums[0].size());
+  for (Vector& values : addedSums) values.resize(items);
   for (Vector& values : signals_) values.resize(padded(items));
   for (int item = 0; item < items; ++item) refresh(item);
 }
 
 void TrendTerm::archive(Archive& archive, const Dataset& data) {
   static constexpr const char* kSumNames[kSums] = {"whole", "recent", "latest", "squares", "events"};
-  for (int sum = 0; sum < kSums; ++sum) archive.magnitudes(kSumNames[sum], sums[sum], data.items);
+  for (int sum = 0; sum < kSums; ++sum) {
+    // Without the journal, what it added counts as trained.
+    const bool merges = !archive.isLoading() && !archive.withUsers();
+    Vector totals(merges ? data.items : 0);
+    for (int item = 0; item < std::ssize(totals); ++item) totals[item] = total(sum, item);
+    archive.magnitudes(kSumNames[sum], merges ? totals : sums[sum], data.items);
+    const Archive::Group group(archive, "added");
+    if (!merges) archive.magnitudes(kSumNames[sum], addedSums[sum], data.items);
+  }
   archive.floats("rates", rates, kHorizons);
   archive.number("leastSum", leastSum);
   archive.number("priorEvents", priorEvents);
@@ -88,12 +98,34 @@ std::unique_ptr<TermScorer> TrendTerm::scorer() const { return std::make_unique<
 void TrendTerm::resize(const Shape& shape) {
   const auto old = static_cast<int>(signals_[0].size());
   for (Vector& values : sums) values.resize(shape.items);
+  for (Vector& values : addedSums) values.resize(shape.items);
   for (Vector& values : signals_) values.resize(padded(shape.items));
   for (int item = std::max(old - kPacketSize, 0); item < shape.items; ++item) refresh(item);
 }
 
+void TrendTerm::update(const Change& change, Transaction& transaction) {
+  const BlendRule& rule = *change.sum->blend;
+  for (const int item : change.items) {
+    const Entries events = standingEvents(change.data.addedByItem[item]);
+    Vector strengths(padded(static_cast<int>(events.size())));
+    rule.strength.apply(events.view(), strengths.data());
+    std::array<float, kSums> found{};
+    for (const float strength : std::span(strengths).first(events.size())) {
+      const float liking = std::max(strength, 0.0F);
+      for (int horizon = 0; horizon < kHorizons; ++horizon) found[horizon] += liking;
+      found[kSquaredStrengths] += liking * liking;
+      ++found[kEvents];
+    }
+    transaction.toggle([this, item, found]() mutable {
+      for (int sum = 0; sum < kSums; ++sum) std::swap(addedSums[sum][item], found[sum]);
+      refresh(item);
+    });
+  }
+}
+
 void TrendTerm::keep(const Subset& subset) {
   for (Vector& values : sums) subset.items.apply(values);
+  for (Vector& values : addedSums) subset.items.apply(values);
   refresh();
 }
 

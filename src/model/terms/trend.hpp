@@ -18,6 +18,8 @@ class TrendTerm final : public TermOf<TrendTerm> {
   // for that horizon's rate. An event's age is the share of the training events that came after it.
   enum Sum { kSquaredStrengths = kHorizons, kEvents, kSums };
   std::array<Vector, kSums> sums;
+  // The same for the events that `update` added, which count as being of the last moment in training.
+  std::array<Vector, kSums> addedSums;
   // Zero for the whole horizon, and for all three on data without times.
   Vector rates;
   // The popularity signals are log(max(rate, 1) · (sum + leastSum)), which agree for a steady seller.
@@ -37,11 +39,12 @@ class TrendTerm final : public TermOf<TrendTerm> {
   std::span<const char* const> signalNames() const override;
   bool hasBound() const override { return false; }
   void resize(const Shape& shape) override;
-  void update(const Change& /*change*/, Transaction& /*transaction*/) override {}
+  void update(const Change& change, Transaction& transaction) override;
   void keep(const Subset& subset) override;
 
  private:
   void refresh(int item);
+  float total(int sum, int item) const { return sums[sum][item] + addedSums[sum][item]; }
 
   // Padded to whole packets.
   std::array<Vector, kSignals> signals_;

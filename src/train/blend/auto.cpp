@@ -56,14 +56,6 @@ Design designFor(Trainer& trainer, const EventLog& log) {
   return design;
 }
 
-template <class Kind>
-Kind* findTerm(const TermSum& sum) {
-  for (const auto& term : sum.terms) {
-    if (auto* found = dynamic_cast<Kind*>(term.get())) return found;
-  }
-  return nullptr;
-}
-
 // Learns the signals twice. The factors go on from where the first time left them.
 class SignalTrainer {
  public:
@@ -84,12 +76,8 @@ class SignalTrainer {
     SoftmaxTerm* const softmax = design.softmaxWidth > 0 ? &blend.add<SoftmaxTerm>() : nullptr;
     co_await countTrends(log_, withHeldOut, blend.add<TrendTerm>());
     if (design.hasRepeats) blend.add<RepeatTerm>().recentGain = 4;
-    ContentTerm* const content = design.hasContent ? &blend.add<ContentTerm>() : nullptr;
-    if (content != nullptr) {
-      content->scale = 5;
-      content->priorUsers = 3;
-      content->describe(model.data);
-    }
+    ContentTerm* const content = design.hasContent ? &addContentTerm(blend) : nullptr;
+    if (content != nullptr) content->describe(model.data);
     Sequences sequences;
     co_await likedSequences(log_, withHeldOut, sequences);
     auto& neighbours = blend.add<NeighbourTerm>();
@@ -153,11 +141,11 @@ Task runTrial(Trainer& trainer, const EventLog& log, SignalTrainer& signals, dou
   Design& design = signals.design;
   std::vector<const Term*> optional;
   if (design.softmaxWidth > 0 && design.spectralRank > 0 && !design.hasContent)
-    optional.push_back(findTerm<SoftmaxTerm>(trial.ranker));
-  if (design.hasRepeats) optional.push_back(findTerm<RepeatTerm>(trial.ranker));
+    optional.push_back(trial.ranker.find<SoftmaxTerm>());
+  if (design.hasRepeats) optional.push_back(trial.ranker.find<RepeatTerm>());
   co_await fitWeights(trial, log, design.hasRepeats, std::move(optional), trainer.random);
-  if (findTerm<SoftmaxTerm>(trial.ranker) == nullptr) design.softmaxWidth = 0;
-  design.hasRepeats = findTerm<RepeatTerm>(trial.ranker) != nullptr;
+  if (trial.ranker.find<SoftmaxTerm>() == nullptr) design.softmaxWidth = 0;
+  design.hasRepeats = trial.ranker.find<RepeatTerm>() != nullptr;
 }
 
 Task trainRanker(Trainer& trainer, double fraction, Decomposition& decomposition, double& loss) {
@@ -187,11 +175,11 @@ Task trainRanker(Trainer& trainer, double fraction, Decomposition& decomposition
 
   // A score is a log-probability, so a novelty of 1 divides an item's chance by its popularity.
   model.novelty.penalty = model.logOddsUnit = 1;
-  if (auto* spectral = findTerm<FactorTerm>(model.ranker)) {
+  if (auto* spectral = model.ranker.find<FactorTerm>()) {
     co_await foldInUsers(trainer, *spectral);
     model.singularValues = signals.decomposition.svd.values;
   } else {
-    co_await singularValuesOf(*findTerm<SoftmaxTerm>(model.ranker), model.singularValues);
+    co_await singularValuesOf(*model.ranker.find<SoftmaxTerm>(), model.singularValues);
   }
   loss = signals.loss();
   decomposition = std::move(signals.decomposition);

@@ -33,17 +33,16 @@ Task smoothOverNeighbours(const DenseMatrix& learned, const Sequences& sequences
 }
 
 Task placeByContent(const ContentTerm& content, const Sequences& sequences, SoftmaxTerm& term) {
-  // An item counts for half toward its features' vectors with this many events, and a feature's vector starts
-  // from this much of an item at the origin. A description counts as one event.
+  // An item counts for half toward its features' vectors with this many events. A description counts
+  // as one event.
   constexpr float kPriorEvents = 3;
-  constexpr float kPriorItems = 0.3F;
   const CsrMatrix& holders = content.itemsByFeature;
   const CsrMatrix& features = content.featuresByItem;
   Vector weights(holders.size());
   co_await eachRow(holders, [&](int feature) {
     const uint32_t begin = holders.starts[feature];
     const uint32_t end = holders.starts[feature + 1];
-    float sum = kPriorItems;
+    float sum = SoftmaxTerm::kPriorHolders;
     for (uint32_t at = begin; at < end; ++at) {
       const float events = sequences.totals[holders.indices[at]];
       sum += weights[at] = holders.ratings[at] * events / (events + kPriorEvents);

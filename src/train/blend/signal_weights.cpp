@@ -1,5 +1,7 @@
 #include "train/blend/signal_weights.hpp"
 
+#include <numeric>
+
 #include <string_view>
 
 #include "model/terms/content.hpp"
@@ -23,6 +25,18 @@ struct SignalDefaults {
   float withoutHistory = 0;
 };
 
+// Where all items are about as popular, a held-out event makes its own item the rarer one, and the fit turns
+// against popularity. An item that then gained buyers through `update` would sink. Real logs stay above this
+// sum of the popularity weights, so a lower one is taken as zero.
+void limitAversionToPopularity(TrendTerm& term) {
+  constexpr float kLeastSum = -0.6F;
+  for (int row = 0; row < kWeightRows; ++row) {
+    float* const weights = term.signalWeights[row];
+    const float sum = std::accumulate(weights, weights + kHorizons, 0.0F);
+    if (sum < kLeastSum) weights[TrendTerm::kPopular] -= sum;
+  }
+}
+
 std::vector<SignalDefaults> defaultsOf(const Term& term) {
   constexpr float kFree = -INFINITY;
   const std::string_view name = term.name();
@@ -31,7 +45,8 @@ std::vector<SignalDefaults> defaultsOf(const Term& term) {
   if (name == FactorTerm::kName) return {{0.7F, 0, 0.2F}, {0.3F, 0, 1}};
   if (name == SoftmaxTerm::kName) return {{0.3F}, {0.05F}};
   if (name == NeighbourTerm::kName) return {{0.1F}, {0.4F}, {0.3F}};
-  if (name == ContentTerm::kName) return {{0.3F, 0.02F}, {0.3F, 0.1F}};
+  if (name == ContentTerm::kName)
+    return {{ContentTerm::kDefaultWeights[0], 0.02F}, {ContentTerm::kDefaultWeights[1], 0.1F}};
   return std::vector<SignalDefaults>(term.signalNames().size(), {0, kFree});
 }
 
@@ -108,6 +123,7 @@ Task fitWeights(Model& model, const EventLog& log, bool hasRepeats, std::vector<
     eachWeight(blend, occasions[at],
                [&](float& weight, Eigen::Index position) { weight = static_cast<float>(weights[position]); });
   }
+  limitAversionToPopularity(*blend.find<TrendTerm>());
   std::erase_if(blend.terms, [&](const auto& term) { return std::ranges::count(optional, term.get()) > 0; });
 }
 

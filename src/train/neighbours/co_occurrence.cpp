@@ -9,15 +9,10 @@
 namespace latentrec {
 namespace {
 
-// An event is paired with this many on each side, and with more where they share its time, as in a basket.
+// An event is paired with this many on each side, or with more where they share its time.
 constexpr int kWindow = 10;
-constexpr int kTiedWindow = 24;
 // An item with more events than this is judged from an even sample of them.
 constexpr uint32_t kMostEvents = 300;
-// A pair's sum is divided by (source's total + kPriorTotal)^kSourceExponent, and by the same of the neighbour
-// to the power 1 − kSourceExponent. That lies between a conditional probability and a cosine.
-constexpr float kPriorTotal = 5;
-constexpr float kSourceExponent = 0.7F;
 constexpr float kGain = 50;
 
 struct Neighbour {
@@ -56,8 +51,9 @@ class PairSums {
       return own.strength / std::sqrt(static_cast<float>(distance));
     };
     const float tied = std::numbers::sqrt2_v<float> * weightAt(own.tiedBefore + own.tiedAfter + 1);
-    const int last = std::min<int>(own.tiedAfter, kTiedWindow);
-    for (int at = -std::min<int>(own.tiedBefore, kTiedWindow); at <= last; ++at) addPair(event[at], tied);
+    const int last = std::min<int>(own.tiedAfter, NeighbourTerm::kTiedWindow);
+    for (int at = -std::min<int>(own.tiedBefore, NeighbourTerm::kTiedWindow); at <= last; ++at)
+      addPair(event[at], tied);
     for (int distance = own.tiedBefore + 1; distance <= std::min<int>(own.before, kWindow); ++distance)
       addPair(event[-distance], weightAt(distance));
     for (int distance = own.tiedAfter + 1; distance <= std::min<int>(own.after, kWindow); ++distance) {
@@ -135,7 +131,8 @@ Task findNeighbours(const Sequences& sequences, int most, NeighbourTerm& term) {
   co_await sampleByItem(sequences, starts, occurrences, sampledShares);
   Vector scales(items);
   for (int item = 0; item < items; ++item)
-    scales[item] = std::pow(sequences.totals[item] + kPriorTotal, kSourceExponent - 1);
+    scales[item] =
+        std::pow(sequences.totals[item] + NeighbourTerm::kPriorTotal, NeighbourTerm::kSourceExponent - 1);
 
   // Each piece starts by clearing a sum for every item, so a larger catalogue has larger pieces.
   const Ranges ranges(starts, 1000 / (1 + items / 3e4), 0);
@@ -150,7 +147,8 @@ Task findNeighbours(const Sequences& sequences, int most, NeighbourTerm& term) {
       sums.take(item, scales, most, found[range]);
       counts[item] = static_cast<uint32_t>(found[range].size() - first);
       const float scale =
-          std::pow(sequences.totals[item] + kPriorTotal, -kSourceExponent) / sampledShares[item];
+          std::pow(sequences.totals[item] + NeighbourTerm::kPriorTotal, -NeighbourTerm::kSourceExponent) /
+          sampledShares[item];
       for (Neighbour& neighbour : std::span(found[range]).subspan(first)) {
         neighbour.together *= scale;
         neighbour.after *= scale;
