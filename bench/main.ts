@@ -9,11 +9,12 @@ import { extras } from './sections/extras.js';
 import { next } from './sections/next.js';
 import { quality } from './sections/quality.js';
 import type { Section } from './sections/section.js';
+import { shop } from './sections/shop.js';
 import { speed } from './sections/speed.js';
 import { threads } from './sections/threads.js';
 import { wide } from './sections/wide.js';
 
-const sections: Record<string, Section> = { next, quality, algorithms, extras, speed, threads, wide };
+const sections: Record<string, Section> = { next, shop, quality, algorithms, extras, speed, threads, wide };
 const defaultSections = ['next', 'quality', 'speed'];
 
 const usage = `Usage: npm run bench -- <data folder> [section...] [--only tags] [--options json] [--seeds n] [--questions n] [--large] [--list]

@@ -1,25 +1,33 @@
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { gzipSync } from 'node:zlib';
 import type { Browser } from 'playwright-core';
 import { findChromium } from '../../scripts/browser.js';
 import type { Outcome, Workload } from '../measure/workloads.js';
 import { inPackage } from '../paths.js';
 import { Missing } from '../report.js';
 
-const imports = { latentrec: '/dist/index.js', 'latentrec/csv': '/dist/csv.js' };
-const html = `<!doctype html><script type="importmap">${JSON.stringify({ imports })}</script>`;
-const servedScripts = /^\/(dist|bench\/build)(\/[\w-][\w.-]*)+\.js$/;
+const imports = {
+  latentrec: '/dist/index.js',
+  'latentrec/csv': '/dist/csv.js',
+  'latentrec/serve': '/dist/serve.js',
+};
+const SERVED = /^\/(dist|bench\/build)(\/[\w-][\w.-]*)+\.(js|bin)$/;
 
-async function serve() {
+/** Serves `html` and the built files. Like a static host, it compresses scripts and nothing else. */
+async function serve(html: string) {
   const server = createServer(({ url = '' }, response) => {
-    const send = (type: string) => (body: string | Buffer) =>
-      response.writeHead(200, { 'content-type': type }).end(body);
-    const refuse = () => response.writeHead(404).end();
-    if (url === '/') send('text/html')(html);
-    else if (servedScripts.test(url)) readFile(inPackage(url.slice(1))).then(send('text/javascript'), refuse);
-    else refuse();
+    if (url === '/')
+      return response.writeHead(200, { 'content-type': 'text/html' }).end(`<!doctype html>${html}`);
+    if (!SERVED.test(url)) return response.writeHead(404).end();
+    const bytes = readFileSync(inPackage(url.slice(1)));
+    if (url.endsWith('.bin')) return response.end(bytes);
+    return response
+      .writeHead(200, { 'content-type': 'text/javascript', 'content-encoding': 'gzip' })
+      .end(gzipSync(bytes));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address() as AddressInfo;
@@ -38,13 +46,16 @@ async function peakBytes(browser: Browser) {
   return peak || undefined;
 }
 
-/** Runs a workload on the main thread of a page in a fresh browser. */
-export async function runInChromium(workload: Workload): Promise<Outcome & { version: string }> {
+async function launch() {
   const executablePath = findChromium();
   if (!executablePath) throw new Missing('Chromium: put it on PATH or set CHROMIUM_PATH');
-  const { chromium } = await import('playwright-core');
-  using server = await serve();
-  await using browser = await chromium.launch({ executablePath });
+  return (await import('playwright-core')).chromium.launch({ executablePath });
+}
+
+/** Runs a workload on the main thread of a page in a fresh browser. */
+export async function runInChromium(workload: Workload): Promise<Outcome> {
+  using server = await serve(`<script type="importmap">${JSON.stringify({ imports })}</script>`);
+  await using browser = await launch();
   const page = await browser.newPage();
   await page.goto(server.url);
   const outcome = await page.evaluate(
@@ -54,5 +65,23 @@ export async function runInChromium(workload: Workload): Promise<Outcome & { ver
     },
     { script: '/bench/build/page.entry.js', json: JSON.stringify(workload) },
   );
-  return { ...outcome, peakBytes: await peakBytes(browser), version: browser.version() };
+  return { ...outcome, peakBytes: await peakBytes(browser) };
+}
+
+/** Milliseconds from opening a page in a fresh browser until `script` sets its title, at 1.6 Mbit/s and 150 ms a request. */
+export async function timeSlowVisit(script: string) {
+  using server = await serve(`<script type="module" src="/${script}"></script>`);
+  await using browser = await launch();
+  const page = await browser.newPage();
+  const session = await page.context().newCDPSession(page);
+  await session.send('Network.enable');
+  await session.send('Network.emulateNetworkConditions', {
+    offline: false,
+    latency: 150,
+    downloadThroughput: 1.6e6 / 8,
+    uploadThroughput: -1,
+  });
+  await page.goto(server.url);
+  await page.waitForFunction(() => document.title);
+  return Number(await page.title());
 }

@@ -1,3 +1,6 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { time } from '../measure/timing.js';
 import type { Outcome, Workload } from '../measure/workloads.js';
 import { inPackage } from '../paths.js';
 import { runForJson } from './child.js';
@@ -11,3 +14,20 @@ export const runInNode = (workload: Workload) =>
 
 export const timeStartup = () =>
   runForJson<number>(process.execPath, [inPackage('bench/build/startup.entry.js')]);
+
+const PRINT_PEAK = `data:text/javascript,process.on('exit', () => console.log(process.resourceUsage().maxRSS))`;
+
+/** The `latentrec` command, from start to exit. */
+export async function runCommand(...given: string[]): Promise<Outcome> {
+  const { bin } = JSON.parse(readFileSync(inPackage('package.json'), 'utf8')) as {
+    bin: { latentrec: string };
+  };
+  const { result, ...timing } = await time(() =>
+    spawnSync(process.execPath, ['--import', PRINT_PEAK, inPackage(bin.latentrec), ...given], {
+      encoding: 'utf8',
+      cwd: inPackage(''),
+    }),
+  );
+  if (result.status !== 0) throw new Error(result.stderr);
+  return { ...timing, peakBytes: 1024 * Number(result.stdout.trim().split('\n').at(-1)) };
+}

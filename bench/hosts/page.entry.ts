@@ -19,7 +19,7 @@ async function watch(call: () => unknown) {
 }
 
 export async function run(workload: Workload): Promise<Outcome> {
-  const call = await prepare(workload);
+  const call = await prepare(workload, (path) => fetch(`/${path}`));
   const cold = await watch(() => call(0));
   const { warm } = await time((index) => call(index + 1));
   return { ...cold, warm };

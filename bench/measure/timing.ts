@@ -1,10 +1,15 @@
 /** The peers are timed by the same rule: the best of a few samples, each long enough for the clock to resolve. */
 export const sampling = { samples: 5, shortestMs: 30, budgetMs: 2000 };
 
+/** Warming up is lost in a call this long, so it is made only once. */
+const LONG_MS = 8000;
+
 export interface Timing {
   first: number;
   warm: number;
 }
+
+export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 export const release = (result: unknown) => (result as Partial<Disposable> | undefined)?.[Symbol.dispose]?.();
 
@@ -22,6 +27,7 @@ export async function time<Result>(call: (index: number) => Result | Promise<Res
   };
 
   const first = await sample(0);
+  if (first > LONG_MS) return { first, warm: first, result };
   const deadline = performance.now() + sampling.budgetMs;
   const samples = [];
   do samples.push(await sample(sampling.shortestMs));

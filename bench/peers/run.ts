@@ -6,7 +6,7 @@ import { runPython } from './python.js';
 
 export interface Job {
   peer: 'libmf' | 'surprise' | 'implicit' | 'sklearn' | 'matrix-factorization';
-  model?: 'SVD' | 'SVDpp' | 'NMF' | 'ALS' | 'BPR' | 'Cosine';
+  model?: 'SVD' | 'SVDpp' | 'NMF' | 'SlopeOne' | 'KNNBaseline' | 'ALS' | 'BPR' | 'Cosine';
   /** In place of the settings that the peer's file chooses. */
   settings?: object;
   factors?: number;
@@ -20,6 +20,7 @@ export interface Job {
 export interface Answer {
   name: string;
   ms: number;
+  predictMs?: number;
   /** One for each held-out row. */
   predictions?: number[];
   /** The top 10 for each user in training. */
@@ -28,9 +29,7 @@ export interface Answer {
   answers?: number[][][];
 }
 
-export interface Result {
-  name: string;
-  ms: number;
+export interface Result extends Pick<Answer, 'name' | 'ms' | 'predictMs'> {
   scores: Partial<Record<Metric, number>>;
 }
 
@@ -60,9 +59,9 @@ export function runOnLog(job: Job, rows: Row[], tasks: Task[]) {
 /** Throws `Missing` when the peer is not installed. */
 export async function runPeer(job: Job, split: Split): Promise<Result> {
   const run = job.peer === 'matrix-factorization' ? runMatrixFactorization : runPython;
-  const { name, ms, predictions = [], lists } = await run(job, split);
+  const { name, ms, predictMs, predictions = [], lists } = await run(job, split);
   const scores = lists
     ? { ndcg: ndcgOf(split, (user) => lists[user]) }
     : { rmse: rmseOf(predictions, split) };
-  return { name, ms, scores };
+  return { name, ms, predictMs, scores };
 }

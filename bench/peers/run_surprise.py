@@ -2,6 +2,8 @@
 
 import surprise
 
+ITEM_BASED = {"name": "pearson_baseline", "user_based": False}
+
 
 def run(job):
     columns = job.users.tolist(), job.items.tolist(), job.ratings.tolist()
@@ -10,12 +12,19 @@ def run(job):
     trainset = surprise.Dataset(reader).construct_trainset(rows)
 
     options = {"n_factors": job.factors, "n_epochs": job.epochs, "random_state": 0}
-    if job.model == "SVDpp":
-        options["cache_ratings"] = True
+    options = {
+        "SVDpp": {**options, "cache_ratings": True},
+        "SlopeOne": {},
+        "KNNBaseline": {"sim_options": ITEM_BASED, "verbose": False},
+    }.get(job.model, options)
     algorithm = getattr(surprise, job.model)
     ms, model = job.time(lambda _: algorithm(**options).fit(trainset))
+    predict_ms, predictions = job.time(
+        lambda _: [float(model.predict(*pair).est) for pair in job.held_out]
+    )
     return {
         "name": f"Surprise {surprise.__version__} {job.model}",
         "ms": ms,
-        "predictions": [float(model.predict(*pair).est) for pair in job.held_out],
+        "predictMs": predict_ms,
+        "predictions": predictions,
     }

@@ -1,7 +1,7 @@
 import { crossValidate, evaluate, split, train } from 'latentrec';
 import { atLeast, atMost, below, checkColumns, duration, near, score, verdict } from '../cells.js';
 import { mainSets, sources, type DataFolder, type SetName } from '../data/folder.js';
-import { where } from '../data/ratings.js';
+import { rowsOf, where } from '../data/ratings.js';
 import {
   errorsOf,
   heldOut,
@@ -21,8 +21,9 @@ import type { Section, Settings } from './section.js';
 interface Variant {
   options: Options;
   metric: Metric;
-  /** On ml-100k. Elsewhere the bar is the reference's result. */
+  /** On ml-100k and ml-1m. Elsewhere the bar is the reference's result. */
   bar?: number;
+  barOnMillion?: number;
   /** A model without biases is not expected to match `baseline` on sparse data. */
   unbiased?: boolean;
 }
@@ -33,6 +34,8 @@ const variants: Variant[] = [
   { options: { algorithm: 'auto' }, metric: 'ndcg' },
   { options: { algorithm: 'auto' }, metric: 'rmse' },
   { options: { algorithm: 'bayesian-mf' }, metric: 'rmse', bar: 0.882 },
+  { options: { algorithm: 'bayesian-mf', covariance: 'full' }, metric: 'rmse', bar: 0.884 },
+  { options: { algorithm: 'fm' }, metric: 'rmse' },
   { options: { algorithm: 'time-svd++' }, metric: 'rmse', bar: 0.908 },
   { options: { algorithm: 'svd++' }, metric: 'rmse', bar: 0.912 },
   ...(['sgd', 'als'] as const).flatMap((solver): Variant[] => [
@@ -43,6 +46,8 @@ const variants: Variant[] = [
   { options: { algorithm: 'hebbian' }, metric: 'rmse', bar: 0.95, unbiased: true },
   { options: { algorithm: 'rsnmf' }, metric: 'rmse', bar: 0.95, unbiased: true },
   { options: { algorithm: 'svd', fill: 'mean' }, metric: 'rmse', unbiased: true },
+  { options: { algorithm: 'item-knn' }, metric: 'rmse', bar: 0.918, barOnMillion: 0.856 },
+  { options: { algorithm: 'slope-one' }, metric: 'rmse', bar: 0.95, barOnMillion: 0.907 },
   { options: { algorithm: 'baseline' }, metric: 'rmse' },
   { options: { algorithm: 'svd', fill: 'zero' }, metric: 'ndcg' },
   { options: { algorithm: 'implicit-als' }, metric: 'ndcg', bar: 0.36 },
@@ -62,7 +67,7 @@ function defaults({ data, overrides }: Settings): Case[] {
     return (await trainAndScore(data.split(set), { algorithm: references[metric] }))[metric];
   });
 
-  const measure = async ({ options, metric, bar, unbiased }: Variant, set: SetName) => {
+  const measure = async ({ options, metric, bar, barOnMillion, unbiased }: Variant, set: SetName) => {
     const parts = splitFor(metric, data.split(set));
     const reference = await referenceOn(set, metric);
     const start = performance.now();
@@ -72,7 +77,7 @@ function defaults({ data, overrides }: Settings): Case[] {
     const visiting = heldOutAsVisitors(model, parts, metric);
 
     const soundness = unbiased || options.algorithm === references[metric] ? undefined : reference;
-    const limit = (set === 'ml-100k' ? bar : undefined) ?? soundness;
+    const limit = (set === 'ml-100k' ? bar : set === 'ml-1m' ? barOnMillion : undefined) ?? soundness;
     return [
       ...[set, duration(elapsed), metricNames[metric], score(reference)],
       ...(metric === 'rmse' ? atMost : atLeast)(stored, limit),
@@ -120,21 +125,34 @@ function exactSvd(data: DataFolder): Case[] {
 
 function timeTerms({ data, overrides }: Settings): Case[] {
   const margins: [SetName, number?][] = [['ml-100k', 0], ['ml-latest-small', 0.003], ['movietweetings']];
-  return margins.flatMap(([set, margin]) =>
-    (['random', 'time'] as const).map((by) => ({
-      tags: ['drift', 'time-svd++', by, set],
-      async run() {
-        const { training, testing } = by === 'time' ? split(data.whole(set), { by }) : data.split(set);
-        const rmseOf = async (options: Options) => {
-          using model = await train(training, options);
-          return (await evaluate(model, testing)).rmse ?? NaN;
-        };
-        const plain = await rmseOf({ algorithm: 'svd++' });
-        const timed = await rmseOf({ algorithm: 'time-svd++', ...overrides });
-        const bar = by === 'random' && margin !== undefined ? plain - margin : undefined;
-        return [[set, by, score(plain), ...below(timed, bar)]];
-      },
-    })),
+  const caseOf = (
+    algorithm: 'time-svd++' | 'auto',
+    by: 'random' | 'time',
+    set: SetName,
+    margin?: number,
+  ): Case => ({
+    tags: ['drift', algorithm, by, set],
+    async run() {
+      const { training, testing } = by === 'time' ? split(data.whole(set), { by }) : data.split(set);
+      const rmseOf = async (rows: Parameters<typeof train>[0], options: Options) => {
+        using model = await train(rows, options);
+        return (await evaluate(model, testing)).rmse ?? NaN;
+      };
+      const withoutTimes = [...('user' in training ? rowsOf(training) : training)].map((row) => ({
+        ...row,
+        time: undefined,
+      }));
+      const plain = await rmseOf(withoutTimes, { algorithm: algorithm === 'auto' ? 'auto' : 'svd++' });
+      const timed = await rmseOf(training, { algorithm, ...overrides });
+      const bar = by === 'random' && margin !== undefined ? plain - margin : undefined;
+      return [[algorithm, set, by, score(plain), ...below(timed, bar)]];
+    },
+  });
+  return (['time-svd++', 'auto'] as const).flatMap((algorithm) =>
+    margins.flatMap((margin) => [
+      caseOf(algorithm, 'random', ...margin),
+      caseOf(algorithm, 'time', ...margin),
+    ]),
   );
 }
 
@@ -181,8 +199,9 @@ export const algorithms: Section = (settings) => {
       cases: exactSvd(settings.data),
     },
     {
-      title: `RMSE of \`time-svd++\`, with ${given}`,
-      columns: ['Data', 'Split', '`svd++`', ...checkColumns],
+      title: `RMSE with times, with ${given}`,
+      note: 'Without times, `time-svd++` is `svd++`.',
+      columns: ['Algorithm', 'Data', 'Split', 'Without times', ...checkColumns],
       cases: timeTerms(settings),
     },
     {

@@ -3,7 +3,7 @@ import { atLeast, atMost, checkColumns, duration, percent, score, size, times } 
 import { logs, type LogName } from '../data/logs.js';
 import { columnsOf, type Log } from '../data/tasks.js';
 import { judge, mean, type ListScores } from '../measure/accuracy.js';
-import { PUBLISHED } from '../measure/library.js';
+import { PUBLISHED, type Options } from '../measure/library.js';
 import { release, time } from '../measure/timing.js';
 import { memo } from '../memo.js';
 import { runOnLog, type Job } from '../peers/run.js';
@@ -16,6 +16,7 @@ interface Training {
   set: LogName;
   /** Whether the model is given the items' attributes or text. */
   described?: true;
+  options?: Options;
   figures: Figure[];
   publishedBytes?: number;
   /** Whether `auto` must train as fast as implicit's ALS here. */
@@ -69,7 +70,7 @@ const trainings: Training[] = [
 const peers = {
   als: { peer: 'implicit', model: 'ALS', settings: {} },
   'als-confident': { peer: 'implicit', model: 'ALS', settings: { alpha: 20, regularization: 50 } },
-  cosine: { peer: 'implicit', model: 'Cosine' },
+  cosine: { peer: 'implicit', model: 'Cosine', settings: { K: 100 } },
 } satisfies Record<string, Job>;
 type PeerName = keyof typeof peers;
 
@@ -104,7 +105,7 @@ function measurements({ data, overrides, questions }: Settings) {
     using model = await train(rows, {
       ...(training.described && descriptions),
       ...(seed > 0 && { seed: 100 + seed }),
-      ...overrides,
+      ...(training.options ?? overrides),
     });
     return { figures: judged(model, training), file: seed === 0 ? model.save(PUBLISHED) : undefined };
   });
@@ -118,9 +119,9 @@ function measurements({ data, overrides, questions }: Settings) {
       using model = await load(file);
       return { figures: judged(model, training), bytes: file.length };
     },
-    ourTime: memo(async (set: LogName) => {
+    ourTime: memo(async ({ set, options }: Training) => {
       const { columns } = columnsOf(logOf(set).rows);
-      const { warm, result } = await time(() => train(columns, overrides));
+      const { warm, result } = await time(() => train(columns, options ?? overrides));
       release(result);
       return warm;
     }),
@@ -180,38 +181,49 @@ export const next: Section = (settings) => {
     ),
   };
 
-  const race = (training: Training, peer: PeerName) =>
-    caseOf(['peers', peer], training, async () => {
-      const their = theirs(training, peer);
-      const [{ figures }, ms] = [await ours(training, 0), await ourTime(training.set)];
-      const bar = training.raced && peer === 'als' ? 1 : undefined;
+  const race = (training: Training, peer: PeerName, bar?: number, options?: Options) =>
+    caseOf(['peers', options?.algorithm ?? 'auto', peer], training, async () => {
+      const [their, contender] = [theirs(training, peer), { ...training, options }];
+      const [{ figures }, ms] = [await ours(contender, 0), await ourTime(contender)];
       const speed = [duration(ms), duration(their.ms), ...atLeast(their.ms / ms, bar, times)];
       return training.figures.map((figure, at) => [
-        ...[training.set, peer, labelOf(training, figure), score(figures[at]), score(their.figures[at])],
+        ...[
+          training.set,
+          options?.algorithm ?? 'auto',
+          peer,
+          labelOf(training, figure),
+          score(figures[at]),
+          score(their.figures[at]),
+        ],
         ...(at === 0 ? speed : []),
       ]);
     });
 
   const meanRatio: Case = {
-    tags: ['peers', 'als', 'mean'],
+    tags: ['peers', 'auto', 'als', 'mean'],
     async run() {
       const logRatios = [];
       const raced = trainings.filter(({ raced }) => raced);
       for (const training of raced)
-        logRatios.push(Math.log(theirs(training, 'als').ms / (await ourTime(training.set))));
+        logRatios.push(Math.log(theirs(training, 'als').ms / (await ourTime(training))));
       const label = `geometric mean of ${raced.map(({ set }) => set).join(', ')}`;
-      return [[label, 'als', '', '', '', '', '', ...atLeast(Math.exp(mean(logRatios)), 2, times)]];
+      return [[label, 'auto', 'als', '', '', '', '', '', ...atLeast(Math.exp(mean(logRatios)), 2, times)]];
     },
   };
 
   const againstImplicit: Table = {
-    title: 'The default model beside implicit',
+    title: 'Beside implicit',
     note:
-      'One thread. `als` and `cosine` have their defaults, and `als-confident` has alpha 20 and regularization 50. ' +
+      'One thread. `als` has its defaults, `als-confident` alpha 20 and regularization 50, and `cosine` 100 neighbours. ' +
       'They read which items each user touched, from a prepared sparse matrix. latentrec starts from typed-array columns.',
-    columns: ['Data', 'Peer', 'Measure', 'latentrec', 'Peer', 'Our time', 'Its time', ...checkColumns],
+    columns: ['Data', 'Algorithm', 'Peer', 'Measure', 'Ours', 'Its', 'Our time', 'Its time', ...checkColumns],
     cases: [
-      ...plain.flatMap((training) => (Object.keys(peers) as PeerName[]).map((peer) => race(training, peer))),
+      ...plain.flatMap((training) => [
+        race(training, 'als', training.raced && 1),
+        race(training, 'als-confident'),
+        race(training, 'cosine'),
+        race(training, 'cosine', training.set === 'diginetica' ? 2 : undefined, { algorithm: 'item-knn' }),
+      ]),
       meanRatio,
     ],
   };

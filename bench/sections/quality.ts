@@ -29,11 +29,11 @@ const storedUsers = ({ data, overrides }: Settings, metric: Metric): Case[] =>
     },
   }));
 
-const withAttributes = (data: DataFolder): Case => ({
-  tags: ['auto', 'attributes', 'u1'],
+const withAttributes = (data: DataFolder, algorithm: 'auto' | 'fm', bar?: number): Case => ({
+  tags: [algorithm, 'attributes', 'u1'],
   async run() {
-    const { rmse } = await trainAndScore(data.split('u1'), attributesOf(data));
-    return [['u1', 'RMSE with user and item attributes', ...atMost(rmse, bars.rmse.u1)]];
+    const { rmse } = await trainAndScore(data.split('u1'), { algorithm, ...attributesOf(data) });
+    return [['u1', `RMSE of \`${algorithm}\` with user and item attributes`, ...atMost(rmse, bar)]];
   },
 });
 
@@ -90,7 +90,8 @@ export const quality: Section = (settings) => [
     cases: [
       ...storedUsers(settings, 'ndcg'),
       ...storedUsers(settings, 'rmse'),
-      withAttributes(settings.data),
+      withAttributes(settings.data, 'auto', bars.rmse.u1),
+      withAttributes(settings.data, 'fm', 0.885),
     ],
   },
   {

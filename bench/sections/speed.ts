@@ -20,6 +20,8 @@ interface Race {
   threads?: 2;
   /** Times something other than the training call, given the model. */
   instead?: (model: Trained, split: Split) => Promise<number>;
+  /** Compares with the time that the peer takes to predict the held-out rows. */
+  predicting?: true;
   /** The jobs of one rival count together. Without a goal, a row is only for information. */
   rivals: { jobs: Job[]; goal?: number }[];
 }
@@ -88,6 +90,20 @@ const races: Race[] = [
   race('Truncated SVD, zero fill, rank 14', { algorithm: 'svd', fill: 'zero', factors: 14 }, undefined, {
     peer: 'sklearn',
   }),
+  ...(
+    [
+      ['slope-one', 'SlopeOne'],
+      ['item-knn', 'KNNBaseline'],
+    ] as const
+  ).flatMap(([algorithm, model]): Race[] => {
+    const fitting = race(`\`${algorithm}\`, training`, { algorithm }, 20, { peer: 'surprise', model });
+    const instead: Race['instead'] = async (trained, { testing }) =>
+      (await time(() => trained.predictMany(testing))).warm;
+    return [
+      fitting,
+      { ...fitting, label: `\`${algorithm}\`, predicting the held-out rows`, predicting: true, instead },
+    ];
+  }),
   {
     label: '`auto`',
     options: { algorithm: 'auto' },
@@ -139,7 +155,7 @@ function raceCases(data: DataFolder): Case[] {
     return { ms: (await instead?.(model, split)) ?? warm, scores: await heldOut(model, split) };
   });
 
-  return races.flatMap(({ label, tags = [], set = 'ml-1m', options, rivals }, index) =>
+  return races.flatMap(({ label, tags = [], set = 'ml-1m', options, predicting, rivals }, index) =>
     rivals.map(({ jobs, goal }) => ({
       tags: [
         options.algorithm ?? 'auto',
@@ -153,7 +169,10 @@ function raceCases(data: DataFolder): Case[] {
         try {
           const results = [];
           for (const job of jobs) results.push(await theirs(set, job));
-          return [[label, ...comparison(result, results, goal)]];
+          const compared = predicting
+            ? results.map((each) => ({ ...each, ms: each.predictMs ?? NaN }))
+            : results;
+          return [[label, ...comparison(result, compared, goal)]];
         } catch (error) {
           if (!(error instanceof Missing)) throw error;
           return [[label, duration(result.ms), '', `not installed: ${error.message}`]];
@@ -173,5 +192,5 @@ export const speed: Section = ({ data }) => [
     cases: raceCases(data),
   },
   headroom(data),
-  budgets,
+  budgets(data),
 ];

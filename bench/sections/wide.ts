@@ -1,73 +1,137 @@
-import { algorithms } from 'latentrec';
-import { duration, size, verdict, whole } from '../cells.js';
-import type { Shape } from '../data/generate.js';
+import { writeFileSync } from 'node:fs';
+import { algorithms, train } from 'latentrec';
+import { duration, size, verdict } from '../cells.js';
+import { generate, type Shape } from '../data/generate.js';
 import { runInChromium } from '../hosts/chromium.js';
-import { runInNode } from '../hosts/node.js';
-import { calls, type Outcome, type Workload } from '../measure/workloads.js';
-import type { Case } from '../report.js';
+import { runCommand, runInNode } from '../hosts/node.js';
+import type { Options } from '../measure/library.js';
+import { csvOf, onData, onModel, type Outcome, type Workload } from '../measure/workloads.js';
+import { memo } from '../memo.js';
+import { inPackage } from '../paths.js';
+import type { Case, Table } from '../report.js';
 import type { Section } from './section.js';
 
-type Work = Pick<Workload, 'call' | 'options'>;
+type Work = Pick<Workload, 'call' | 'options' | 'kind' | 'events'>;
 
 const shapes = {
-  '1k': { ratings: 1e3 },
-  '100k': { ratings: 1e5 },
-  '1m': { ratings: 1e6 },
-  '10m': { ratings: 1e7 },
-  catalogue: { ratings: 1e6, items: 100_000 },
+  '1k': { rows: 1e3 },
+  '100k': { rows: 1e5 },
+  '1m': { rows: 1e6 },
+  '10m': { rows: 1e7 },
+  catalogue: { rows: 1e6, items: 200_000 },
+  'heavy-user': { rows: 1e6, heaviest: 50_000 },
 } satisfies Record<string, Shape>;
 type ShapeName = keyof typeof shapes;
 
-const trainings: Work[] = [
-  ...(Object.keys(algorithms) as (keyof typeof algorithms)[]).map((algorithm) => ({ algorithm })),
-  { algorithm: 'biased-mf', solver: 'als' } as const,
-  { algorithm: 'svd', fill: 'zero' } as const,
-].map((options) => ({ call: 'train', options }));
+const names = Object.keys(algorithms) as (keyof typeof algorithms)[];
+const training = (options: object, kind: Shape['kind'] = 'ratings'): Work => ({
+  call: 'train',
+  options,
+  kind,
+});
 
-const functions = (Object.keys(calls) as Work['call'][])
-  .filter((call) => call !== 'train')
-  .map((call): Work => ({ call }));
+const trainings = [
+  ...['auto', 'item-knn'].map((algorithm) => training({ algorithm }, 'clicks')),
+  ...names.map((algorithm) =>
+    training({ algorithm }, algorithm === 'time-svd++' ? 'timed-ratings' : 'ratings'),
+  ),
+  ...['auto', 'fm'].map((algorithm) => training({ algorithm }, 'timed-ratings')),
+  training({ algorithm: 'bayesian-mf', covariance: 'full' }),
+  training({ algorithm: 'biased-mf', solver: 'als' }),
+  training({ algorithm: 'svd', fill: 'zero' }),
+];
 
 /** One past a multiple of the vector width is the most padding; that multiple is there to compare with. */
-const oddFactors = trainings
-  .filter(({ options }) => 'factors' in algorithms[options?.algorithm ?? 'auto'].options)
-  .flatMap(({ call, options }) =>
-    [7, 32, 33].map((factors) => ({ call, options: { ...options, factors } }) as Work),
-  );
+const oddFactors = names
+  .filter((algorithm) => 'factors' in algorithms[algorithm].options)
+  .flatMap((algorithm) => [7, 32, 33].map((factors) => training({ algorithm, factors })));
 
-function longestTask({ call, ratings }: Workload, { longestTask: ms }: Outcome) {
-  if (ms === undefined) return [];
-  const hasGoal = ratings === 1e6 && (call === 'train' || call === 'train-rows');
-  return [ms === 0 ? '< 50 ms' : duration(ms), hasGoal ? verdict(ms <= 50) : ''];
+const functions = (Object.keys({ ...onData, ...onModel }) as Work['call'][])
+  .filter((call) => call !== 'train')
+  .map((call): Work => ({ call, kind: /^(predict|crossValidate|tune)/.test(call) ? 'ratings' : 'clicks' }));
+
+const histories = functions
+  .filter(({ call }) => /^(recommend-|predict-visitor|explain|update-newcomer)/.test(call))
+  .flatMap((work) => [1, 5000].map((events) => ({ ...work, events })));
+
+const otherModels = (['slope-one', 'item-knn', 'fm'] as const).flatMap((algorithm) =>
+  (
+    ['recommend-visitor', 'predictMany', 'similarItems', 'explain', 'update-newcomer', 'publish'] as const
+  ).map((call): Work => ({ call, options: { algorithm }, kind: 'ratings' })),
+);
+
+let written = 0;
+/** Writes a file beside the bundles, and returns its path in the package. */
+function write(extension: string, contents: string | Uint8Array) {
+  const path = `bench/build/wide-${written++}.${extension}`;
+  writeFileSync(inPackage(path), contents);
+  return path;
 }
 
-function casesOf(works: Work[], shapeNames: ShapeName[], group: string): Case[] {
-  const onHosts = (work: Work, shapeName: ShapeName) => {
-    const workload: Workload = { ...work, ...shapes[shapeName] };
-    const names = [work.call, ...Object.values(work.options ?? {}).map(String)];
-    const rows = whole(workload.ratings) + (workload.items ? ` of ${whole(workload.items)} items` : '');
-    return ['node', 'chromium'].map((host) => ({
-      tags: [group, ...names, shapeName, host],
-      async run() {
-        const outcome = host === 'node' ? runInNode(workload) : await runInChromium(workload);
-        const where = 'version' in outcome ? `Chromium ${parseInt(outcome.version)}` : 'Node';
-        const peak = outcome.peakBytes ? size(outcome.peakBytes) : '';
-        const cells = [names.join(', '), rows, where, duration(outcome.first), duration(outcome.warm), peak];
-        return [[...cells, ...longestTask(workload, outcome)]];
-      },
-    }));
-  };
-  return works.flatMap((work) => shapeNames.flatMap((shapeName) => onHosts(work, shapeName)));
+const modelFile = memo(async (shape: Shape, options?: Options) => {
+  using model = await train(generate(shape), options);
+  return write('bin', model.save({ users: true }));
+});
+
+function cellsOf({ first, warm, peakBytes, longestTask: ms }: Outcome, hasGoal = false) {
+  const longest =
+    ms === undefined ? [] : [ms === 0 ? '< 50 ms' : duration(ms), hasGoal ? verdict(ms <= 50) : ''];
+  return [duration(first), duration(warm), peakBytes ? size(peakBytes) : '', ...longest];
 }
+
+function casesOf({ call, options, kind, events }: Work, shapeName: ShapeName, group: string): Case[] {
+  const shape: Shape = { ...shapes[shapeName], kind };
+  if (shape.heaviest && kind !== 'clicks') return [];
+  const label = [call, ...Object.values(options ?? {}).map(String), ...(events ? [`history-${events}`] : [])];
+  return Object.entries({ node: runInNode, chromium: runInChromium }).map(([host, runIn]) => ({
+    tags: [group, ...label, String(kind), shapeName, host],
+    async run() {
+      const file = call in onModel ? await modelFile(shape, options) : undefined;
+      const outcome = await runIn({ ...shape, call, options, events, file });
+      const hasGoal = shape.rows === 1e6 && (call === 'train' || call === 'train-rows');
+      return [[label.join(', '), `${shapeName}, ${kind}`, host, ...cellsOf(outcome, hasGoal)]];
+    },
+  }));
+}
+
+const command = (shapeName: ShapeName): Case => ({
+  tags: ['command', shapeName, 'node'],
+  async run() {
+    const [log, model] = [
+      write('csv', csvOf(generate({ ...shapes[shapeName], kind: 'clicks' }))),
+      write('bin', ''),
+    ];
+    const outcomes = {
+      train: await runCommand('train', log, '--out', model),
+      recommend: await runCommand('recommend', model, '0'),
+    };
+    return Object.entries(outcomes).map(([name, outcome]) => [
+      name,
+      `${shapeName}, clicks`,
+      'node',
+      ...cellsOf(outcome),
+    ]);
+  },
+});
 
 export const wide: Section = ({ large }) => {
   const sizes = (Object.keys(shapes) as ShapeName[]).filter((name) => large || name !== '10m');
-  const columns = ['Call', 'Ratings', 'Host', 'First', 'Warm', 'Peak memory', 'Longest task', 'Goal: 50 ms'];
-  const note =
-    'Generated ratings, and a fresh process for each row. Peak memory includes the host, the input and the set-up.';
+  const table = (title: string, cases: Case[]): Table => ({
+    title,
+    note:
+      'Generated data, and a fresh process for each row. `catalogue` is a million rows with 200,000 items, and ' +
+      '`heavy-user` a million of which one user has 50,000. Peak memory includes the host, the input and the set-up.',
+    columns: ['Call', 'Data', 'Host', 'First', 'Warm', 'Peak memory', 'Longest task', 'Goal: 50 ms'],
+    cases,
+  });
+  const grid = (group: string, works: Work[], shapeNames: ShapeName[]) =>
+    works.flatMap((work) => shapeNames.flatMap((shapeName) => casesOf(work, shapeName, group)));
   return [
-    { title: 'Training, from columns', note, columns, cases: casesOf(trainings, sizes, 'training') },
-    { title: 'Training, by factor count', note, columns, cases: casesOf(oddFactors, ['100k'], 'odd') },
-    { title: 'Every other call', note, columns, cases: casesOf(functions, sizes, 'functions') },
+    table('Training, from columns', grid('training', trainings, sizes)),
+    table('Training, by factor count', grid('odd', oddFactors, ['100k'])),
+    table('Every other call', grid('functions', functions, sizes)),
+    table('Histories of 1 and 5,000 events', grid('histories', histories, ['1m'])),
+    table('Calls on other algorithms', grid('models', otherModels, ['1m', 'catalogue'])),
+    table('The command, from start to exit', sizes.map(command)),
   ];
 };
