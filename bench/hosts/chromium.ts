@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { gzipSync } from 'node:zlib';
@@ -9,6 +8,7 @@ import { findChromium } from '../../scripts/browser.js';
 import type { Outcome, Workload } from '../measure/workloads.js';
 import { inPackage } from '../paths.js';
 import { Missing } from '../report.js';
+import { peakBytesOf } from './memory.js';
 
 const imports = {
   latentrec: '/dist/index.js',
@@ -34,16 +34,11 @@ async function serve(html: string) {
   return { url: `http://127.0.0.1:${port}/`, [Symbol.dispose]: () => void server.close() };
 }
 
-/** The peak resident size of the largest renderer. Only Linux tells it. */
+/** The peak resident size of the largest renderer. */
 async function peakBytes(browser: Browser) {
   const session = await browser.newBrowserCDPSession();
   const { processInfo } = await session.send('SystemInfo.getProcessInfo');
-  let peak = 0;
-  for (const { id } of processInfo.filter(({ type }) => type === 'renderer')) {
-    const status = await readFile(`/proc/${id}/status`, 'utf8').catch(() => '');
-    peak = Math.max(peak, 1024 * Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? 0));
-  }
-  return peak || undefined;
+  return Math.max(...processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => peakBytesOf(id)));
 }
 
 async function launch() {

@@ -15,19 +15,21 @@ export const runInNode = (workload: Workload) =>
 export const timeStartup = () =>
   runForJson<number>(process.execPath, [inPackage('bench/build/startup.entry.js')]);
 
-const PRINT_PEAK = `data:text/javascript,process.on('exit', () => console.log(process.resourceUsage().maxRSS))`;
-
 /** The `latentrec` command, from start to exit. */
 export async function runCommand(...given: string[]): Promise<Outcome> {
   const { bin } = JSON.parse(readFileSync(inPackage('package.json'), 'utf8')) as {
     bin: { latentrec: string };
   };
   const { result, ...timing } = await time(() =>
-    spawnSync(process.execPath, ['--import', PRINT_PEAK, inPackage(bin.latentrec), ...given], {
-      encoding: 'utf8',
-      cwd: inPackage(''),
-    }),
+    spawnSync(
+      process.execPath,
+      ['--import', './bench/build/peak.entry.js', inPackage(bin.latentrec), ...given],
+      {
+        encoding: 'utf8',
+        cwd: inPackage(''),
+      },
+    ),
   );
   if (result.status !== 0) throw new Error(result.stderr);
-  return { ...timing, peakBytes: 1024 * Number(result.stdout.trim().split('\n').at(-1)) };
+  return { ...timing, peakBytes: Number(result.stdout.trim().split('\n').at(-1)) };
 }
