@@ -36,17 +36,19 @@ function sessions(data: DataFolder, name: string): Log {
     listsOf(data, `sessions/${name}.${part}.txt.gz`),
   );
   const start = EPOCH + training.length * 60 + 1000;
-  const questions = testing.flatMap((items) => {
-    const clicks = items.map((item, at) => ({ item, time: start + at }));
-    return clicks
+  const later = testing.map((items, at) =>
+    items.map((item, step) => ({ user: training.length + at, item, time: start + step })),
+  );
+  const questions = later.flatMap((clicks) =>
+    clicks
       .slice(1)
-      .map(({ item, time }, at) => ({ history: clicks.slice(0, at + 1), time, wanted: [item] }));
-  });
+      .map(({ item, time }, at) => ({ history: historyOf(clicks.slice(0, at + 1)), time, wanted: [item] })),
+  );
   return {
     rows: training.flatMap((items, user) =>
       items.map((item, at) => ({ user, item, time: EPOCH + user * 60 + at })),
     ),
-    tasks: { next: task(questions, { count: 20, includeSeen: true }) },
+    tasks: { next: task(questions, { count: 20, includeSeen: true }, { rows: later.flat(), task: 'next' }) },
   };
 }
 
@@ -92,7 +94,7 @@ function citeulike(data: DataFolder, isHeldOut: (row: Row, at: number) => boolea
     const own = histories.get(user);
     return own ? [{ history: historyOf(own), wanted: itemsOf(held) }] : [];
   });
-  return { rows, tasks: { rest: task(questions, { only }) } };
+  return { rows, tasks: { rest: task(questions, { only }, { rows: all.filter(isHeldOut), task: 'rest' }) } };
 }
 
 /** Every fifth article is known only by its tags, and the lists are of those alone. */

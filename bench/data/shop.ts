@@ -73,11 +73,16 @@ export class Shop {
       });
     }
 
+    const heldOut = {
+      rows: future.map(({ user, item }) => ({ user, item })),
+      task: 'rest',
+      time: cut,
+    } as const;
     return {
       rows,
       tasks: {
-        new: task(fresh),
-        again: task(again, { includeSeen: true }),
+        new: task(fresh, {}, heldOut),
+        again: task(again, { includeSeen: true }, heldOut),
         basket: task(basket),
         also: task(also),
         rare: task(rare),

@@ -21,6 +21,8 @@ export interface Question {
 export interface Task {
   options: { count: number; includeSeen: boolean; only?: Id[] };
   questions: Question[];
+  /** Where `evaluate` asks the same questions of a model with its users: the rows and options to give it. */
+  heldOut?: { rows: Row[]; task: 'rest' | 'next'; time?: number };
 }
 
 /** Training rows, and what to ask of a model trained on them. */
@@ -35,9 +37,14 @@ export const DAY = 86_400;
 export const historyOf = (rows: Row[]): Entry[] =>
   rows.map(({ item, rating, time }) => ({ item, rating, time }));
 
-export const task = (questions: Question[], options?: Partial<Task['options']>): Task => ({
+export const task = (
+  questions: Question[],
+  options?: Partial<Task['options']>,
+  heldOut?: Task['heldOut'],
+): Task => ({
   options: { count: 10, includeSeen: false, ...options },
   questions,
+  heldOut,
 });
 
 /** Numbers ids from 0 in order of first use. */

@@ -46,7 +46,11 @@ export function scoreLists(lists: Id[][], { questions, options }: Task): ListSco
 export const listsFor = (model: Pick<Model, 'recommend'>, { questions, options }: Task, more?: object) =>
   questions.map(({ history, time }) => itemsOf(model.recommend(history, { ...options, ...more, time })));
 
-export const judge = (model: Model, task: Task) => scoreLists(listsFor(model, task), task);
+export async function judge(model: Model, task: Task): Promise<ListScores> {
+  if (!task.heldOut || model.users.length === 0) return scoreLists(listsFor(model, task), task);
+  const [{ rows, ...asked }, { count, ...options }] = [task.heldOut, task.options];
+  return evaluate(model, rows, { ...asked, ...options, k: count });
+}
 
 /** NDCG@10 of lists from any source, over the users who are in training and like a held-out item. */
 export function ndcgOf(split: Split, listFor: (user: number, history: History) => number[]) {

@@ -1,4 +1,4 @@
-import { load, train } from 'latentrec';
+import { load, train, type Model } from 'latentrec';
 import { atLeast, atMost, checkColumns, duration, percent, score, size, times } from '../cells.js';
 import { logs, type LogName } from '../data/logs.js';
 import { columnsOf, type Log } from '../data/tasks.js';
@@ -82,6 +82,7 @@ const tasksOf = ({ figures }: Training) => [...new Set(figures.map(([task]) => t
 function thinned(log: Log, most: number): Log {
   for (const task of Object.values(log.tasks)) {
     const step = Math.max(1, Math.ceil(task.questions.length / most));
+    if (step > 1) delete task.heldOut;
     task.questions = task.questions.filter((_, at) => at % step === 0);
   }
   return log;
@@ -93,11 +94,8 @@ function measurements({ data, overrides, questions }: Settings) {
   const figuresOf = (training: Training, scores: ListScores[]) =>
     training.figures.map(([task, metric]) => scores[tasksOf(training).indexOf(task)][metric]);
   const asked = (training: Training) => tasksOf(training).map((task) => logOf(training.set).tasks[task]);
-  const judged = (model: Parameters<typeof judge>[0], training: Training) =>
-    figuresOf(
-      training,
-      asked(training).map((task) => judge(model, task)),
-    );
+  const judged = async (model: Model, training: Training) =>
+    figuresOf(training, await Promise.all(asked(training).map((task) => judge(model, task))));
 
   /** Seed 0 stands for the default. */
   const ours = memo(async (training: Training, seed: number) => {
@@ -107,7 +105,7 @@ function measurements({ data, overrides, questions }: Settings) {
       ...(seed > 0 && { seed: 100 + seed }),
       ...(training.options ?? overrides),
     });
-    return { figures: judged(model, training), file: seed === 0 ? model.save(PUBLISHED) : undefined };
+    return { figures: await judged(model, training), file: seed === 0 ? model.save(PUBLISHED) : undefined };
   });
 
   return {
@@ -117,7 +115,7 @@ function measurements({ data, overrides, questions }: Settings) {
     published: async (training: Training) => {
       const file = (await ours(training, 0)).file!;
       using model = await load(file);
-      return { figures: judged(model, training), bytes: file.length };
+      return { figures: await judged(model, training), bytes: file.length };
     },
     ourTime: memo(async ({ set, options }: Training) => {
       const { columns } = columnsOf(logOf(set).rows);
