@@ -29,10 +29,9 @@ describeEach(VARIANTS, (options) => {
     const bytes = Buffer.from(full.save({ users: false, minUsers: 1 }));
     assert.ok(!bytes.includes('person-') && !bytes.includes('newcomer'));
     const personal = /^(events|journal|attributesByUser)\.|timeEffects|\.users\.\w+(\.mask|\.scales)?$/;
-    assert.deepEqual(
-      Object.keys(parseSaved(bytes).arrays).filter((name) => personal.test(name)),
-      [],
-    );
+    const personalIn = (file) => Object.keys(parseSaved(file).arrays).filter((name) => personal.test(name));
+    assert.notDeepEqual(personalIn(bytesOf(full)), []);
+    assert.deepEqual(personalIn(bytes), []);
     const shipped = await load(bytes);
     assert.deepEqual(answersTo(shipped, VISITORS), answersTo(full, VISITORS));
     assert.deepEqual([shipped.users, shipped.similarUsers(HISTORY)], [[], []]);
