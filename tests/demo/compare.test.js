@@ -115,6 +115,9 @@ describeDemo('Train and compare', () => {
     await start(page, 'svd', { factors: 2 });
     await untilRun(page, 4);
     assert.match(await curvesOf(page), /Training loss goes from .*Validation RMSE goes from/);
+
+    await start(page, 'item-knn');
+    await page.getByText('so it has no curve').waitFor();
   });
 
   test('each run has a file of its own, which can be loaded, run in Node and used', async (t) => {

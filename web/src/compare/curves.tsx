@@ -1,6 +1,7 @@
 import type { ChartConfiguration } from 'chart.js';
 import { algorithms, type Progress } from 'latentrec';
 import { filmTrainer } from '../films/model.js';
+import { isPersonal } from '../training/algorithms.js';
 import type { Curve, Settings } from '../training/types.js';
 import { Chart } from '../ui/chart.js';
 import { Panel } from '../ui/panel.js';
@@ -102,7 +103,11 @@ export function Curves() {
       {shown?.curve && (live || shown.curve.points.length > 1) ? (
         <CurveChart settings={shown.settings} curve={shown.curve} />
       ) : (
-        <p class="empty">Train a model to watch it learn, epoch by epoch.</p>
+        <p class="empty">
+          {shown?.curve && isPersonal(shown.settings.algorithm)
+            ? 'This model was fitted in one step, so it has no curve.'
+            : 'Train a model to watch it learn, epoch by epoch.'}
+        </p>
       )}
       <p class="note">
         When the training loss still falls but the validation loss has turned up, the model is learning noise.
