@@ -119,6 +119,7 @@ void NeighbourTerm::archiveTable(Archive& archive, int items) {
   archive.magnitudes("after", after, static_cast<int>(table.size()));
   archive.integers("missingUsers", missingUsers, static_cast<int>(table.size()), kLeastPairUsers);
   archive.integers("wasFresh", wasFresh, items, 1);
+  archive.number("measure", measure);
   archive.number("gain", gain);
   archive.require(gain > 0, "gain");
 }

@@ -24,6 +24,10 @@ class NeighbourTerm final : public TermOf<NeighbourTerm> {
 
   // The rows that `update` has put in the place of the table's, with `together` in `ratings` and no `after`.
   RowStore fresh;
+  // What training measured, which fresh rows must match: co-occurrence within a window, cosines, or something
+  // on a scale of its own.
+  enum class Measure : uint8_t { window, cosine, other, last = other };
+  Measure measure = Measure::window;
   // By item, 1 for a row of the table that was fresh before the model was saved without its users.
   std::vector<int> wasFresh;
   // The fitted weights can be near zero where factors say it all, but of such items those know little. So the

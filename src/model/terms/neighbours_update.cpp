@@ -17,7 +17,8 @@ constexpr size_t kMostNeighbours = 24;
 
 class FreshRows {
  public:
-  FreshRows(const Dataset& data, const Strength& strength) : data_(data), strength_(strength) {}
+  FreshRows(const NeighbourTerm& term, const Dataset& data, const Strength& strength)
+      : term_(term), data_(data), strength_(strength) {}
 
   // Empty for an item that training knew well enough.
   Entries of(int item) {
@@ -27,9 +28,7 @@ class FreshRows {
     sums_.resize(data_.items);
     const int sampled = std::min(added, kMostUsers);
     for (const int user : std::span(users.indices).first(sampled)) addUser(item, data_.histories[user]);
-    return take(std::pow(static_cast<float>(data_.itemCounts[item]) + NeighbourTerm::kPriorTotal,
-                         -NeighbourTerm::kSourceExponent) *
-                static_cast<float>(added) / static_cast<float>(sampled));
+    return take(item, static_cast<float>(added) / static_cast<float>(sampled));
   }
 
  private:
@@ -44,25 +43,41 @@ class FreshRows {
     strength_.apply(history, strengths_.data());
     if (own == history.size || strengths_[own] <= 0) return;
     const auto size = static_cast<float>(history.size);
-    const float weight =
-        strengths_[own] * std::min(2 * NeighbourTerm::kTiedWindow / size, 1.0F) / std::sqrt(size / 2);
+    const bool isWindowed = term_.measure == NeighbourTerm::Measure::window;
+    const float weight = std::min(2 * NeighbourTerm::kTiedWindow / size, 1.0F) / std::sqrt(size / 2);
     for (int at = 0; at < history.size; ++at) {
       if (at == own || strengths_[at] <= 0) continue;
       Sum& sum = sums_[history.indices[at]];
       if (sum.users++ == 0) touched_.push_back(history.indices[at]);
-      sum.together += weight * strengths_[at];
+      sum.together += isWindowed ? weight * strengths_[own] * strengths_[at] : 1;
     }
   }
 
+  // What a pair's sum is multiplied by.
+  float scaleOf(int item, int other) const {
+    const auto own = static_cast<float>(data_.itemCounts[item]);
+    const auto theirs = static_cast<float>(data_.itemCounts[other]);
+    if (term_.measure == NeighbourTerm::Measure::window) {
+      return std::pow(own + NeighbourTerm::kPriorTotal, -NeighbourTerm::kSourceExponent) *
+             std::pow(theirs + NeighbourTerm::kPriorTotal, NeighbourTerm::kSourceExponent - 1);
+    }
+    const float toCosine = 1 / std::sqrt(std::max(own * theirs, 1.0F));
+    const CsrMatrix& table = term_.table;
+    const auto trained = std::span(term_.together).subspan(table.starts[other], table.count(other));
+    if (term_.measure == NeighbourTerm::Measure::cosine || trained.empty()) return toCosine;
+    // An item's nearest neighbour is taken to have about this cosine.
+    constexpr float kNearestCosine = 0.6F;
+    return toCosine * std::ranges::max(trained) / kNearestCosine;
+  }
+
   // Only pairs that rest on enough people are kept, so all of them may be published.
-  Entries take(float scale) {
+  Entries take(int item, float scale) {
     // Negated, so that the best sort first.
     std::vector<std::pair<float, int>> best;
     for (const int other : touched_) {
       const Sum sum = std::exchange(sums_[other], {});
       if (sum.users < kLeastPairUsers) continue;
-      const float total = static_cast<float>(data_.itemCounts[other]) + NeighbourTerm::kPriorTotal;
-      best.emplace_back(-scale * sum.together * std::pow(total, NeighbourTerm::kSourceExponent - 1), other);
+      best.emplace_back(-scale * sum.together * scaleOf(item, other), other);
     }
     touched_.clear();
     std::ranges::sort(best);
@@ -72,6 +87,7 @@ class FreshRows {
     return byItem(row.view());
   }
 
+  const NeighbourTerm& term_;
   const Dataset& data_;
   const Strength& strength_;
   std::vector<Sum> sums_;
@@ -82,7 +98,7 @@ class FreshRows {
 }  // namespace
 
 void NeighbourTerm::update(const Change& change, Transaction& transaction) {
-  FreshRows rows(change.data, change.sum->blend->strength);
+  FreshRows rows(*this, change.data, change.sum->blend->strength);
   for (const int item : change.items) {
     Entries row = rows.of(item);
     if (row.size() > 0 || fresh[item].size > 0) fresh.replace(item, std::move(row), transaction);
@@ -92,6 +108,7 @@ void NeighbourTerm::update(const Change& change, Transaction& transaction) {
 NeighbourTerm NeighbourTerm::withFreshRowsInTable() const {
   NeighbourTerm merged;
   merged.gain = gain;
+  merged.measure = measure;
   merged.table.columns = table.columns;
   for (int item = 0; item < table.rows(); ++item) {
     const Neighbours row = neighboursOf(item);

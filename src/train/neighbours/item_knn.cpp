@@ -119,6 +119,8 @@ Task trainRanker(Trainer& trainer) {
   }
   co_await compareItems(trainer, likes, {PairMeasure::Kind::product, 0, neighbours}, term.table);
 
+  term.measure = trainer.options.is("similarity", "bm25") ? NeighbourTerm::Measure::other
+                                                          : NeighbourTerm::Measure::cosine;
   term.together = std::exchange(term.table.weights, {});
   term.after.resize(term.together.size());
   for (const float users : std::exchange(term.table.ratings, {}))
