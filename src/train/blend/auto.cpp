@@ -173,8 +173,9 @@ Task trainRanker(Trainer& trainer, double fraction, Decomposition& decomposition
   co_await signals.learn(true, fraction, model);
   for (size_t term = 0; term < fitted.size(); ++term) model.ranker.terms[term]->signalWeights = fitted[term];
 
-  // A score is a log-probability, so a novelty of 1 divides an item's chance by its popularity.
-  model.novelty.penalty = model.logOddsUnit = 1;
+  // Novelty tells the best-sellers from the rest, and hardly tells the rest apart, or the obscure would lead.
+  model.novelty = {.penalty = 4, .countUnit = static_cast<float>(2 * typicalItemCount(trainer))};
+  model.logOddsUnit = 1;
   if (auto* spectral = model.ranker.find<FactorTerm>()) {
     co_await foldInUsers(trainer, *spectral);
     model.singularValues = signals.decomposition.svd.values;

@@ -15,7 +15,8 @@ constexpr double kPull = 2;
 constexpr double kSmoothness = 8;
 // Newton's method stops when a step is expected to gain less log-likelihood than this.
 constexpr double kLeastGain = 0.5;
-constexpr int kMostSteps = 10;
+// Most fits take three. Where repeats are far likelier than the defaults say, many steps are halved.
+constexpr int kMostSteps = 40;
 constexpr int kSweeps = 200;
 
 // The loss of some choices and its derivatives. A choice's weights are a mix of two neighbouring lengths', so
