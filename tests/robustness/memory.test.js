@@ -41,7 +41,7 @@ async function fillMemory(...sizes) {
 test('memory stays flat over 10,000 rounds of training, loading, aborts and failed calls', async () => {
   const broken = bytesOf(await train(rows));
   // Past the wrapper's checks, so that it is the engine that throws.
-  broken.write('x', broken.indexOf('ranker.items.counts'));
+  broken.write('x', broken.indexOf('itemCounts'));
   broken.writeInt32LE(CRC32.buf(broken.subarray(0, -4)), broken.length - 4);
   const imported = { items: [{ id: 1, factors: [1] }], objective: { algorithm: 'mf', regularization: 1 } };
 
@@ -53,6 +53,9 @@ test('memory stays flat over 10,000 rounds of training, loading, aborts and fail
     const queries = Object.values(queriesOf(loaded));
     await queries[Math.floor(index / DEFAULTS.length) % queries.length]();
     loaded.forget(0);
+    loaded.remove([{ user: 'new', item: 'new' }]);
+    loaded.removeItem(0);
+    loaded.save({ users: false, minUsers: 2 });
     for (const model of [trained, loaded, await fromFactors(imported)]) model.dispose();
 
     const stop = new AbortController();

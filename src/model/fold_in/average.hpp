@@ -9,7 +9,6 @@ namespace latentrec {
 // x points along Σ strength · z. With n interactions, its norm is length · n / (n + halfLengthCount).
 struct AverageRule {
   static constexpr const char* kName = "average";
-  static constexpr bool kIsProjection = false;
 
   float length = 0;
   float halfLengthCount = 0;

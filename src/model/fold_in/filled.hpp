@@ -10,7 +10,6 @@ namespace latentrec {
 // al.): x = gain ⊙ Σ (rating − item's mean) z + blanks + the row's own mean × blanksPerMean.
 struct FilledRule {
   static constexpr const char* kName = "filled";
-  static constexpr bool kIsProjection = true;
 
   Vector gain;
   Vector blanks;

@@ -10,7 +10,7 @@
 // touched. Visitors, updates and the half-step of alternating least squares all do it.
 //
 // A rule is a struct of the constants for one way of doing so. It has `kName`, its name in a saved model;
-// `kIsProjection`, true if x is a sum over the z and so holds each in full; `archive`; and `solver`.
+// `archive`; and `solver`.
 namespace latentrec {
 
 class FactorTerm;

@@ -20,8 +20,6 @@ struct Penalty {
 
 // The constants of a rule that fits every column of a row, the untouched ones as zeros.
 struct WholeRowRule {
-  static constexpr bool kIsProjection = false;
-
   Penalty penalty;
   // Σ z zᵀ over the whole other side.
   DenseMatrix gram;

@@ -9,7 +9,6 @@ namespace latentrec {
 // x = gain ⊙ Σ strength · z, as in PureSVD.
 struct ProjectionRule {
   static constexpr const char* kName = "projection";
-  static constexpr bool kIsProjection = true;
 
   Vector gain;
   // The average row, which one with no interactions gets.

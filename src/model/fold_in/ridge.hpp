@@ -13,7 +13,6 @@ namespace latentrec {
 // The penalty per row pulls x toward their sum, and the penalty per entry toward the own part alone.
 struct RidgeRule {
   static constexpr const char* kName = "ridge";
-  static constexpr bool kIsProjection = false;
 
   bool isBiased = false;
   bool isNonNegative = false;

@@ -50,7 +50,6 @@ struct SpectralScaling {
 // x = shrinkage ⊙ Σ strength · item's scale · z + crowdShare · (crowd + the mean of the attributes' offsets).
 struct SpectralUserRule {
   static constexpr const char* kName = "spectralUser";
-  static constexpr bool kIsProjection = true;
 
   SpectralScaling scaling;
   Vector shrinkage;
@@ -73,7 +72,6 @@ struct SpectralUserRule {
 // attributes' centres. The users must have a SpectralUserRule.
 struct SpectralItemRule {
   static constexpr const char* kName = "spectralItem";
-  static constexpr bool kIsProjection = true;
 
   Vector gain;
   DenseMatrix attributeCentres;
