@@ -25,28 +25,39 @@ class ChoiceFinder {
         random_(seed),
         state_(model.ranker) {}
 
-  Choice find(const Question& question) {
+  // Adds the choice among all candidates and, if some were seen, that among the others, which is what a list
+  // is made of by default.
+  void find(const Question& question, std::vector<Choice>& choices) {
     const Entries events = byItem(question.events.view());
     const Entries history = mergeRepeats(events.view());
     state_.prepare({.history = history.view(), .events = events.view(), .time = question.time});
     findCandidates(question, history.indices);
 
+    addChoice(question, 0, choices);
+    if (seenCount_ > 0) addChoice(question, seenCount_, choices);
+  }
+
+ private:
+  // Among the candidates from `first` on, if any of those that were ranked is an answer.
+  void addChoice(const Question& question, size_t first, std::vector<Choice>& choices) const {
+    const auto candidates = std::span(candidates_).subspan(first);
+    const auto ranked = candidates.first(rankedCount_ - first);
     Choice choice{.lengthRow = state_.profile().weightRow % kLengths,
                   .toNextRow = state_.profile().toNextRow};
     // A question with many answers counts for more than one with a single answer, but not in proportion.
     const float scale = question.importance /
                         std::sqrt(std::accumulate(question.weights.begin(), question.weights.end(), 1e-9F));
     for (size_t answer = 0; answer < question.answers.size(); ++answer) {
-      const auto found = std::find(candidates_.begin(), candidates_.end(), question.answers[answer]);
-      if (found == candidates_.end() || found - candidates_.begin() >= rankedCount_) continue;
-      choice.weights.resize(candidates_.size());
-      choice.weights[found - candidates_.begin()] = scale * question.weights[answer];
+      const auto found = std::ranges::find(ranked, question.answers[answer]);
+      if (found == ranked.end()) continue;
+      choice.weights.resize(candidates.size());
+      choice.weights[found - ranked.begin()] = scale * question.weights[answer];
     }
-    if (!choice.weights.empty()) choice.signals = signals();
-    return choice;
+    if (choice.weights.empty()) return;
+    choice.signals = signalsOf(candidates);
+    choices.push_back(std::move(choice));
   }
 
- private:
   void findCandidates(const Question& question, std::span<const int> seen) {
     state_.findBounds(index_, model_.data, scores_);
     std::fill(scores_.begin() + model_.data.items, scores_.end(), kRuledOut);
@@ -58,6 +69,7 @@ class ChoiceFinder {
       if (withSeen_) offer(item, score);
     }
     takeOffered(kSeenCandidates);
+    seenCount_ = candidates_.size();
     const float floor = floorOfBest();
     for (int first = 0; first < std::ssize(scores_); first += kPacketSize) {
       if (!isAny(load(&scores_[first]) >= floor)) continue;
@@ -66,7 +78,7 @@ class ChoiceFinder {
       }
     }
     takeOffered(kBestCandidates);
-    rankedCount_ = std::ssize(candidates_);
+    rankedCount_ = candidates_.size();
     for (int draw = 0; draw < kRandomCandidates; ++draw) {
       const double level =
           cumulative_.back() * (draw + static_cast<double>(random_.uniform())) / kRandomCandidates;
@@ -108,15 +120,15 @@ class ChoiceFinder {
     return floor;
   }
 
-  DenseMatrix signals() const {
+  DenseMatrix signalsOf(std::span<const int> candidates) const {
     int width = 0;
     for (const auto& term : model_.ranker.terms) width += term->signalWeights.width();
-    DenseMatrix matrix(static_cast<int>(candidates_.size()), width);
+    DenseMatrix matrix(static_cast<int>(candidates.size()), width);
     int column = 0;
     for (size_t term = 0; term < model_.ranker.terms.size(); ++term) {
       const int count = model_.ranker.terms[term]->signalWeights.width();
       for (int row = 0; row < matrix.rows(); ++row) {
-        const SignalScorer::Signals values = state_.signalScorer(term).signals(candidates_[row]);
+        const SignalScorer::Signals values = state_.signalScorer(term).signals(candidates[row]);
         for (int signal = 0; signal < count; ++signal) matrix[row][column + signal] = values[signal];
       }
       column += count;
@@ -132,9 +144,10 @@ class ChoiceFinder {
   UserState state_;
   Largest largest_;
   Vector scores_;
-  // The ranked ones, and then the random ones.
+  // The best of the seen ones, the best of the others, and then the random ones.
   std::vector<int> candidates_;
-  ptrdiff_t rankedCount_ = 0;
+  size_t seenCount_ = 0;
+  size_t rankedCount_ = 0;
 };
 
 }  // namespace
@@ -147,13 +160,14 @@ Task findChoices(const Model& model, const std::vector<Question>& questions, boo
   double sum = 0;
   for (const int count : model.data.itemCounts) cumulative.push_back(sum += std::sqrt(count));
   const uint64_t seed = random.next();
-  choices.resize(questions.size());
   const double cost = (model.ranker.embeddingWidth() / 16.0 + 1) * model.data.items + 5e4;
-  co_await parallelFor(Ranges(static_cast<int>(questions.size()), cost), [&](int begin, int end) {
-    ChoiceFinder finder(model, index, cumulative, withSeen, Random(seed + begin).next());
-    for (int at = begin; at < end; ++at) choices[at] = finder.find(questions[at]);
+  const Ranges ranges(static_cast<int>(questions.size()), cost);
+  std::vector<std::vector<Choice>> parts(ranges.size());
+  co_await parallelFor(ranges.size(), [&](int range) {
+    ChoiceFinder finder(model, index, cumulative, withSeen, Random(seed + ranges.begin(range)).next());
+    for (int at = ranges.begin(range); at < ranges.end(range); ++at) finder.find(questions[at], parts[range]);
   });
-  std::erase_if(choices, [](const Choice& choice) { return choice.weights.empty(); });
+  for (std::vector<Choice>& part : parts) std::ranges::move(part, std::back_inserter(choices));
 }
 
 }  // namespace latentrec
