@@ -53,9 +53,10 @@ class ItemFoldIn final : public FoldIn {
   void fit(const Row& row, const Row& attributes, int /*stored*/) override {
     const auto& users = other_.ruleAs<SpectralUserRule>();
     const SpectralScaling& scaling = users.scaling;
-    // The users' vectors have grown with their histories too, by about the root of as much.
+    // The users' vectors have grown with their histories too, by as much up to a point.
+    constexpr float kLeastShare = 1.0F / 3;
     const float count = share * static_cast<float>(row.size);
-    const float itemScale = share * std::sqrt(share) * scaling.itemScale(count);
+    const float itemScale = share * std::max(share, kLeastShare) * scaling.itemScale(count);
     float crowd = 0;
     term_.strength.apply(row, targets_.data());
     for (int at = 0; at < row.size; ++at) {
