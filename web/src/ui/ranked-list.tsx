@@ -40,9 +40,11 @@ export function RankedList({ label, entries }: { label: string; entries: Ranked[
             {heading}
             <p class="reasons">
               {reason && <span>{reason}</span>}
-              {signals.map((signal) => (
-                <small key={signal}>{signal}</small>
-              ))}
+              <span class="signals">
+                {signals.map((signal) => (
+                  <small key={signal}>{signal}</small>
+                ))}
+              </span>
             </p>
           </div>
           {rating !== undefined && (
