@@ -46,7 +46,7 @@ Design designFor(Trainer& trainer, const EventLog& log) {
     // A gradient method needs more steps than a small table gives.
     design.softmaxWidth = pairs >= 5000 ? 32 : 0;
     // Factors know less of items with few users, and more neighbours make up for it.
-    design.neighbours = pairs < 40.0 * trainer.items() ? 64 : 16;
+    design.neighbours = pairs < 40.0 * trainer.items() ? 64 : isOrderOfClicks ? 13 : 16;
   }
   design.hasRepeats = pairs < 0.99 * static_cast<double>(log.events.size());
   const Dataset& data = trainer.model.data;
