@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "linalg/largest.hpp"
+#include "model/terms/trend.hpp"
 #include "runtime/parallel.hpp"
 #include "serve/user_state.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 constexpr int kBestCandidates = 80;
 constexpr int kSeenCandidates = 40;
 constexpr int kRandomCandidates = 8;
+constexpr int kColdCandidates = 16;
 constexpr float kRuledOut = -INFINITY;
 
 class ChoiceFinder {
@@ -61,7 +63,12 @@ class ChoiceFinder {
   void findCandidates(const Question& question, std::span<const int> seen) {
     state_.findBounds(index_, model_.data, scores_);
     std::fill(scores_.begin() + model_.data.items, scores_.end(), kRuledOut);
-    for (const int item : model_.data.coldItems) scores_[item] = kRuledOut;
+    for (const int item : model_.data.coldItems) {
+      const float score = std::exchange(scores_[item], kRuledOut);
+      if (guardsCold_ && std::ranges::count(question.answers, item) == 0) offer(item, score);
+    }
+    const auto bestCold = largest_.take(kColdCandidates);
+    const std::vector<int> cold(bestCold.begin(), bestCold.end());
     for (const int item : question.excluded) scores_[item] = kRuledOut;
     candidates_.clear();
     for (const int item : seen) {
@@ -79,6 +86,7 @@ class ChoiceFinder {
     }
     takeOffered(kBestCandidates);
     rankedCount_ = candidates_.size();
+    candidates_.insert(candidates_.end(), cold.begin(), cold.end());
     for (int draw = 0; draw < kRandomCandidates; ++draw) {
       const double level =
           cumulative_.back() * (draw + static_cast<double>(random_.uniform())) / kRandomCandidates;
@@ -140,11 +148,13 @@ class ChoiceFinder {
   const BlendIndex& index_;
   const std::vector<double>& cumulative_;
   const bool withSeen_;
+  // Fitted trends often favour items with a short past, and must not lift those with none.
+  const bool guardsCold_ = model_.ranker.find<TrendTerm>()->rates[kLatest] > 0;
   Random random_;
   UserState state_;
   Largest largest_;
   Vector scores_;
-  // The best of the seen ones, the best of the others, and then the random ones.
+  // The best of the seen ones, the best of the others, and then cold and random ones.
   std::vector<int> candidates_;
   size_t seenCount_ = 0;
   size_t rankedCount_ = 0;
@@ -157,6 +167,7 @@ Task findChoices(const Model& model, const std::vector<Question>& questions, boo
   const BlendIndex& index = model.blendIndex();
   while (model.blendIndex().coveredItems < model.data.items) co_await Pause{};
   std::vector<double> cumulative;
+  cumulative.reserve(model.data.items);
   double sum = 0;
   for (const int count : model.data.itemCounts) cumulative.push_back(sum += std::sqrt(count));
   const uint64_t seed = random.next();

@@ -18,7 +18,8 @@ struct Choice {
 
 // The candidates of a question are the items that `model` ranks highest, because a list is judged by its top,
 // and a few random ones, so that the weights cannot lift the rest unseen. A question without an answer among
-// them is left out. The history's own items are candidates only `withSeen`.
+// them is left out. With times, the best untouched items are there for the same reason as the random ones.
+// The history's own items are candidates only `withSeen`.
 Task findChoices(const Model& model, const std::vector<Question>& questions, bool withSeen, Random& random,
                  std::vector<Choice>& choices);
 
