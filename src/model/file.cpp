@@ -91,6 +91,10 @@ void archiveModel(Archive& archive, Model& model) {
   archive.require(model.scale.empty() || model.scale.size() == 2, "scale");
   archive.floats("singularValues", model.singularValues);
   archiveRanker(archive, model);
+  {
+    const Archive::Group group(archive, "trend");
+    model.trend.archive(archive, model.data);
+  }
   if (archive.isLoading() && archive.hasGroup("rater")) model.rater.emplace(Rater{});
   if (!model.rater) return;
   const Archive::Group group(archive, "rater");

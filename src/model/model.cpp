@@ -1,5 +1,9 @@
 #include "model/model.hpp"
 
+#include <string_view>
+
+#include "model/terms/trend.hpp"
+
 namespace latentrec {
 namespace {
 
@@ -13,9 +17,20 @@ std::vector<int> warmItems(const Dataset& data, int begin, int end) {
 
 }  // namespace
 
+std::pair<const Term*, const BlendRule*> Model::findTrend() const {
+  for (const TermSum* sum : {&ranker, &trend}) {
+    for (const auto& term : sum->terms) {
+      const bool isTrend = term->name() == std::string_view(TrendTerm::kName);
+      if (isTrend && static_cast<const TrendTerm&>(*term).rates[kLatest] > 0)
+        return {term.get(), &*sum->blend};
+    }
+  }
+  return {};
+}
+
 std::vector<TermSum*> Model::allSums() {
-  if (rater) return {&ranker, &rater->own};
-  return {&ranker};
+  if (rater) return {&ranker, &rater->own, &trend};
+  return {&ranker, &trend};
 }
 
 std::vector<Term*> Model::allTerms() {

@@ -44,6 +44,8 @@ struct Model {
   // 0 for a dislike.
   bool hasOnlyThumbs = false;
   std::optional<Rater> rater;
+  // For `trending` alone, in a model that was trained with times and whose ranker knows no trend.
+  TermSum trend;
   // Of the training rows; far below any rating if they had none.
   double meanRating = -1e30;
   // The lowest and the highest rating in training. Empty if there were none.
@@ -54,7 +56,10 @@ struct Model {
   // The terms whose score becomes a rating. The model must have a rater.
   const TermSum& ratingTerms() const { return rater->own.terms.empty() ? ranker : rater->own; }
 
-  // The ranker, and then the rater's own terms.
+  // The term that knows what is chosen lately, and the blend that it is in. Null on data without times.
+  std::pair<const Term*, const BlendRule*> findTrend() const;
+
+  // The ranker, the rater's own terms and the trend.
   std::vector<TermSum*> allSums();
   std::vector<Term*> allTerms();
 

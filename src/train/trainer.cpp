@@ -6,6 +6,7 @@
 
 #include "data/grouping.hpp"
 #include "runtime/parallel.hpp"
+#include "train/blend/trends.hpp"
 #include "train/catalog.hpp"
 #include "train/factors/factor_terms.hpp"
 
@@ -134,6 +135,7 @@ Task Trainer::endEpoch(int epoch, int epochs, double loss, Callback<Task()> prep
   const bool serves = servesEachEpoch_ || epoch == epochs;
   if (serves) {
     if (prepare) co_await prepare();
+    co_await addTrendIfMissing(events(), model);
     for (FactorTerm* term : factorTermsOf(model)) {
       if (!isWithin(*term, hasLearningRate_ ? bound : 1e18)) failForDivergence();
       co_await Pause{};

@@ -56,22 +56,18 @@ describe(
       ]);
     });
 
-    test(
-      'the goods of the last days are trending',
-      { todo: 'trending does not yet use times' },
-      async (t) => {
-        const { page, shelf } = await visit(t);
-        await page.locator('#trending li').first().waitFor();
-        assert.deepEqual((await shelf('trending')).sort(), [
-          'Flask',
-          'Hand warmers',
-          'Mittens',
-          'Sledge',
-          'Snow shovel',
-          'Wool hat',
-        ]);
-      },
-    );
+    test('the goods of the last days are trending', async (t) => {
+      const { page, shelf } = await visit(t);
+      await page.locator('#trending li').first().waitFor();
+      assert.deepEqual((await shelf('trending')).sort(), [
+        'Flask',
+        'Hand warmers',
+        'Mittens',
+        'Sledge',
+        'Snow shovel',
+        'Wool hat',
+      ]);
+    });
 
     test('each list follows the visitor, and nothing leaves the page', async (t) => {
       const { page, requests, shelf, press, open } = await visit(t);

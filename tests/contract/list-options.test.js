@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { before, test } from 'node:test';
-import { train } from 'latentrec';
+import { load, train } from 'latentrec';
 import { assertBelow, assertNear, assertRanked } from '../support/assertions.js';
 import { DAY, groupBy, itemsOf, mean, range, START, stars } from '../support/data.js';
 import { DEFAULTS, describeEach, isPersonal } from '../support/variants.js';
@@ -132,13 +132,24 @@ describeEach(DEFAULTS, (options) => {
     assert.deepEqual(itemsOf((await train(rows, options)).trending({ count: 3, exclude: [10] })), [11, 9, 8]);
   });
 
-  test('with times, trending is what is chosen now', { todo: true }, async () => {
+  test('with times, trending is what is chosen now', async () => {
     const rows = range(3000).flatMap((user) => {
       const time = START + (user * DAY) / 10;
       const season = user < 2600 ? 'bunting' : 'baubles';
       return [season, `filler-${user % 40}`].map((item) => ({ user, item, rating: 4 + (user % 2), time }));
     });
-    assert.equal((await train(rows, options)).trending()[0].item, 'baubles');
+    const model = await train(rows, options);
+    for (const each of [model, await load(model.save({ users: false }))])
+      assert.equal(each.trending()[0].item, 'baubles');
+    model.update(
+      range(600).map((user) => ({
+        user: `new-${user}`,
+        item: 'crackers',
+        rating: 5,
+        time: START + 301 * DAY,
+      })),
+    );
+    assert.equal(model.trending()[0].item, 'crackers');
   });
 });
 

@@ -140,22 +140,18 @@ describeDemo('For you', () => {
     assert.ok(shares[0].documentary >= 50 && shares[1].horror >= 50, JSON.stringify(shares));
   });
 
-  test(
-    'what is trending is of the last years of the data, and follows the genre',
-    { todo: 'trending does not use times yet' },
-    async (t) => {
-      const page = await ready(t);
-      const details = () => list(page, 'Trending films').locator('.film small').allTextContents();
-      const overall = await details();
-      await chooseGenre(page, 'Western');
-      assert.equal((await details()).filter((text) => text.includes('Western')).length, 6);
-      // None of the twenty most rated films of all is from after 2001.
-      assert.ok(
-        overall.some((text) => parseInt(text) > 2005),
-        String(overall),
-      );
-    },
-  );
+  test('what is trending is of the last years of the data, and follows the genre', async (t) => {
+    const page = await ready(t);
+    const details = () => list(page, 'Trending films').locator('.film small').allTextContents();
+    const overall = await details();
+    await chooseGenre(page, 'Western');
+    assert.equal((await details()).filter((text) => text.includes('Western')).length, 6);
+    // None of the twenty most rated films of all is from after 2001.
+    assert.ok(
+      overall.some((text) => parseInt(text) > 2005),
+      String(overall),
+    );
+  });
 
   test('a double click rates one film, once', async (t) => {
     const page = await ready(t);

@@ -56,7 +56,7 @@ Task readEvents(const Strength& strength, int heldOut, Random& random, EventLog&
   const double chanceAtCut =
       (heldParts - static_cast<double>(sample.end() - afterCut)) / static_cast<double>(afterCut - atCut);
 
-  log.order.resize(events.size());
+  if (log.needsOrder) log.order.resize(events.size());
   co_await Pause{};
   log.strengths.resize(events.size());
   co_await Pause{};
@@ -69,10 +69,10 @@ Task readEvents(const Strength& strength, int heldOut, Random& random, EventLog&
     const uint32_t first = events.starts[begin];
     const uint32_t last = events.starts[end];
     strength.apply(events.view(first, last), log.strengths.data() + first);
-    std::iota(log.order.begin() + first, log.order.begin() + last, first);
+    if (log.needsOrder) std::iota(log.order.begin() + first, log.order.begin() + last, first);
     std::vector<std::pair<double, int>> keys;
     std::vector<uint32_t> shuffled;
-    for (int user = begin; user < end; ++user) {
+    for (int user = begin; user < end && log.needsOrder; ++user) {
       const auto order = std::span(log.order).subspan(events.starts[user], events.count(user));
       draws.shuffle(order);
       if (log.isTimed) sortByTime(log, order, keys, shuffled);
@@ -80,7 +80,8 @@ Task readEvents(const Strength& strength, int heldOut, Random& random, EventLog&
     int held = 0;
     double time = kAbsent;
     uint16_t age = 0;
-    for (const uint32_t position : std::span(log.order).subspan(first, last - first)) {
+    for (uint32_t at = first; at < last; ++at) {
+      const uint32_t position = log.needsOrder ? log.order[at] : at;
       if (log.timeAt(position) != time) {
         time = log.timeAt(position);
         age = static_cast<uint16_t>(sample.end() - std::upper_bound(sample.begin(), sample.end(), time));

@@ -18,6 +18,8 @@ struct EventLog {
   // Whether the events have two or more different times, and the last of them.
   bool isTimed = false;
   double lastTime = 0;
+  // Without this, `order` stays empty.
+  bool needsOrder = true;
   // Positions in `events`: each user's, oldest first, with ties in random order.
   std::vector<uint32_t> order;
   // These are by position in `events`. An age is how many parts of all events came later.

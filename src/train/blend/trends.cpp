@@ -2,6 +2,9 @@
 
 #include <numeric>
 
+#include "train/blend/rule.hpp"
+#include "train/blend/signal_weights.hpp"
+
 namespace latentrec {
 
 Task countTrends(const EventLog& log, bool withHeldOut, TrendTerm& term) {
@@ -38,6 +41,18 @@ Task countTrends(const EventLog& log, bool withHeldOut, TrendTerm& term) {
   };
   term.meanSquare = static_cast<float>(sumOver(TrendTerm::kSquaredStrengths) / sumOver(TrendTerm::kEvents));
   term.refresh();
+}
+
+Task addTrendIfMissing(const CsrMatrix& events, Model& model) {
+  if (events.times.empty() || model.findTrend().first != nullptr) co_return;
+  // Every event counts as one, and nothing is held out, so nothing is left to chance.
+  EventLog log{.events = events, .needsOrder = false};
+  Random unused(0);
+  co_await readEvents({}, 0, unused, log);
+  if (!log.isTimed) co_return;
+  model.trend.blend = blendRule({});
+  co_await countTrends(log, true, model.trend.add<TrendTerm>());
+  setDefaultWeights(model.trend);
 }
 
 }  // namespace latentrec
