@@ -58,12 +58,22 @@ if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
                             <span> <string> <variant> <vector> <Eigen/Core>)
 endif()
 
+# Gives the files of some folders their own optimization level.
+function(optimize flags)
+  list(TRANSFORM ARGN APPEND /*.cpp)
+  file(GLOB files ${ARGN})
+  set_source_files_properties(${files} PROPERTIES COMPILE_OPTIONS "${flags}" SKIP_PRECOMPILE_HEADERS ON)
+endfunction()
+
 if(LATENTREC_QUICK)
   target_compile_options(core PUBLIC -O2)
   target_link_options(core PUBLIC -O1 --profiling-funcs)
 else()
   # A visitor waits longer for the serving engine's download than for its arithmetic.
-  target_compile_options(core PUBLIC $<IF:$<BOOL:${LATENTREC_SERVE}>,-Oz,-O2> -flto)
+  target_compile_options(core PUBLIC -Oz -flto)
+  # The vector kernels take up to twice as long unless their loops are unrolled.
+  optimize("-O2;-fno-vectorize" src/linalg src/train/sgd)
+  optimize(-Oz bindings src/change src/eval)
   # At the link, the level applies to the system libraries and to Binaryen. It costs no speed.
   target_link_options(core PUBLIC -Oz -flto -sEMBIND_AOT)
 endif()
@@ -102,10 +112,6 @@ if(LATENTREC_SERVE)
     target_compile_options(core PUBLIC -fvisibility=hidden -fwhole-program-vtables -fvirtual-function-elimination)
     # The bindings keep their type information, since Embind without it needs printf.
     target_compile_options(core PRIVATE -fno-rtti)
-    # At -Oz the vector kernels would take two to four times as long. A list solves its equations only once.
-    file(GLOB kernels src/linalg/*.cpp)
-    list(FILTER kernels EXCLUDE REGEX "/normal_equations\\.cpp$")
-    set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS "-O2;-fno-vectorize" SKIP_PRECOMPILE_HEADERS ON)
   endif()
   target_link_options(engine PRIVATE -sMALLOC=emmalloc -sMAXIMUM_MEMORY=2GB --emit-tsd serve.d.ts)
 else()
