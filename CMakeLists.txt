@@ -69,11 +69,11 @@ if(LATENTREC_QUICK)
   target_compile_options(core PUBLIC -O2)
   target_link_options(core PUBLIC -O1 --profiling-funcs)
 else()
-  # A visitor waits longer for the serving engine's download than for its arithmetic.
-  target_compile_options(core PUBLIC -Oz -flto)
+  # Hiding the classes lets the link drop the virtual functions that nothing calls, such as a term's `update` in the
+  # serving engine.
+  target_compile_options(core PUBLIC -Oz -flto -fvisibility=hidden -fwhole-program-vtables -fvirtual-function-elimination)
   # The vector kernels take up to twice as long unless their loops are unrolled.
   optimize("-O2;-fno-vectorize" src/linalg src/train/sgd)
-  optimize(-Oz bindings src/change src/eval)
   # At the link, the level applies to the system libraries and to Binaryen. It costs no speed.
   target_link_options(core PUBLIC -Oz -flto -sEMBIND_AOT)
 endif()
@@ -108,8 +108,6 @@ if(LATENTREC_SERVE)
   set_target_properties(engine PROPERTIES OUTPUT_NAME serve)
   target_compile_definitions(core PUBLIC LATENTREC_SERVE)
   if(NOT LATENTREC_QUICK)
-    # These drop the virtual functions that serving never calls, such as a term's `update`.
-    target_compile_options(core PUBLIC -fvisibility=hidden -fwhole-program-vtables -fvirtual-function-elimination)
     # The bindings keep their type information, since Embind without it needs printf.
     target_compile_options(core PRIVATE -fno-rtti)
   endif()

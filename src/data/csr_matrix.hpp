@@ -33,10 +33,10 @@ struct Row {
   const float* weights = nullptr;
   const double* times = nullptr;
 
-  float rating(int at) const { return ratings != nullptr ? ratings[at] : kAbsent; }
-  float weight(int at) const { return weights != nullptr ? weights[at] : 1.0F; }
-  double time(int at) const { return times != nullptr ? times[at] : kAbsent; }
-  bool isRated(int at) const { return !std::isnan(rating(at)); }
+  [[gnu::always_inline]] float rating(int at) const { return ratings != nullptr ? ratings[at] : kAbsent; }
+  [[gnu::always_inline]] float weight(int at) const { return weights != nullptr ? weights[at] : 1.0F; }
+  [[gnu::always_inline]] double time(int at) const { return times != nullptr ? times[at] : kAbsent; }
+  [[gnu::always_inline]] bool isRated(int at) const { return !std::isnan(rating(at)); }
   Entry operator[](int at) const { return {indices[at], rating(at), weight(at), time(at)}; }
   std::span<const int> touched() const { return {indices, static_cast<size_t>(size)}; }
 };

@@ -4,29 +4,27 @@
 #include <limits>
 #include <utility>
 
+#include "data/sort_keys.hpp"
 #include "runtime/parallel.hpp"
 
 namespace latentrec {
 namespace {
 
-// A key and a position, which breaks ties.
-using Keys = std::vector<std::pair<double, int>>;
-
 // Writes the entries to `out`, from position `first` on, in order of time or else of index. `keys` is scratch
 // space.
-void writeSorted(const Row& row, bool isByTime, Entries& out, size_t first, Keys& keys) {
+void writeSorted(const Row& row, bool isByTime, Entries& out, size_t first, SortKeys& keys) {
   keys.resize(row.size);
   for (int at = 0; at < row.size; ++at)
     keys[at] = {isByTime ? std::fmax(row.time(at), std::numeric_limits<double>::lowest()) : row.indices[at],
                 at};
-  std::sort(keys.begin(), keys.end());
+  sortKeys(keys);
   for (const auto& [key, at] : keys) out.set(first++, row[at]);
 }
 
 Entries sorted(const Row& row, bool isByTime) {
   Entries result;
   result.append(row);
-  Keys keys;
+  SortKeys keys;
   writeSorted(row, isByTime, result, 0, keys);
   return result;
 }
@@ -50,7 +48,7 @@ Task inTimeOrder(const CsrMatrix& events, CsrMatrix& ordered) {
   ordered.starts = events.starts;
   ordered.resizeLike(events, events.size());
   co_await parallelFor(Ranges(events.starts, kCostPerEvent, 0), [&](int begin, int end) {
-    Keys keys;
+    SortKeys keys;
     for (int user = begin; user < end; ++user)
       writeSorted(events[user], true, ordered, events.starts[user], keys);
   });

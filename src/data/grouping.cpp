@@ -1,11 +1,10 @@
 #include "data/grouping.hpp"
 
 #include <algorithm>
-#include <numeric>
-#include <utility>
 
 #include "data/counting_sort.hpp"
 #include "data/events.hpp"
+#include "data/sort_keys.hpp"
 #include "runtime/parallel.hpp"
 
 namespace latentrec {
@@ -29,12 +28,12 @@ Task countUnordered(const Rows& rows, double& count) {
 // By item alone, as `sortByItem` does.
 void sortFewByItem(Rows& rows) {
   const Rows given = rows;
-  std::vector<int> order(rows.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](int at) { return std::pair(given.indices[at], at); });
+  SortKeys order(rows.size());
+  for (int at = 0; at < std::ssize(order); ++at) order[at] = {given.indices[at], at};
+  sortKeys(order);
   for (size_t at = 0; at < rows.size(); ++at) {
-    rows.users[at] = given.users[order[at]];
-    rows.set(at, given.view()[order[at]]);
+    rows.users[at] = given.users[order[at].second];
+    rows.set(at, given.view()[order[at].second]);
   }
 }
 

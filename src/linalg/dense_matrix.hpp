@@ -49,11 +49,15 @@ class DenseMatrix {
   int rows() const { return rows_; }
   int width() const { return width_; }
   int packets() const { return packetsFor(width_); }
-  int stride() const { return padded(width_); }
+  [[gnu::always_inline]] int stride() const { return padded(width_); }
   bool empty() const { return rows_ == 0; }
 
-  float* operator[](int row) { return values_.data() + static_cast<size_t>(row) * stride(); }
-  const float* operator[](int row) const { return values_.data() + static_cast<size_t>(row) * stride(); }
+  [[gnu::always_inline]] float* operator[](int row) {
+    return values_.data() + static_cast<size_t>(row) * stride();
+  }
+  [[gnu::always_inline]] const float* operator[](int row) const {
+    return values_.data() + static_cast<size_t>(row) * stride();
+  }
 
   // New rows are zero. Throws std::bad_alloc for a size that memory cannot address.
   void resize(int rows);

@@ -9,6 +9,8 @@
 // Operations on rows of floats that are padded with zeros to a whole number of packets. A packet, as in
 // Eigen, is the four values of one 128-bit SIMD register. `packets` is a row's number of them: an int, or the
 // compile-time constant that `withPackets` supplies.
+//
+// Most of the engine is compiled for size, so what an inner loop calls is marked to be inlined.
 
 namespace latentrec {
 
@@ -20,17 +22,17 @@ constexpr int kPacketSize = 4;
 constexpr int packetsFor(int width) { return (width + kPacketSize - 1) / kPacketSize; }
 constexpr int padded(int width) { return packetsFor(width) * kPacketSize; }
 
-inline Packet load(const float* row, int packet = 0) {
+[[gnu::always_inline]] inline Packet load(const float* row, int packet = 0) {
   Packet value;
   std::memcpy(&value, row + kPacketSize * packet, sizeof value);
   return value;
 }
 
-inline void store(float* row, int packet, Packet value) {
+[[gnu::always_inline]] inline void store(float* row, int packet, Packet value) {
   std::memcpy(row + kPacketSize * packet, &value, sizeof value);
 }
 
-inline Packet splat(float value) { return Packet{value, value, value, value}; }
+[[gnu::always_inline]] inline Packet splat(float value) { return Packet{value, value, value, value}; }
 
 // The first `count` of `values`, at least one, followed by `absent` if they are fewer than four.
 [[gnu::always_inline]] inline Packet loadUpTo(const float* values, int count, float absent) {
@@ -39,22 +41,22 @@ inline Packet splat(float value) { return Packet{value, value, value, value}; }
 }
 
 // The sum of the four elements, in each of them.
-inline Packet total(Packet value) {
+[[gnu::always_inline]] inline Packet total(Packet value) {
   value += __builtin_shufflevector(value, value, 2, 3, 0, 1);
   return value + __builtin_shufflevector(value, value, 1, 0, 3, 2);
 }
 
 // The sums of neighbouring elements: two from `a`, then two from `b`.
-inline Packet pairSums(Packet a, Packet b) {
+[[gnu::always_inline]] inline Packet pairSums(Packet a, Packet b) {
   return __builtin_shufflevector(a, b, 0, 2, 4, 6) + __builtin_shufflevector(a, b, 1, 3, 5, 7);
 }
 
 // Which elements are not NaN.
 // NOLINTNEXTLINE(misc-redundant-expression): only NaN differs from itself.
-inline IntPacket isGiven(Packet values) { return values == values; }
+[[gnu::always_inline]] inline IntPacket isGiven(Packet values) { return values == values; }
 
 // Whether a comparison held for any element.
-inline bool isAny(IntPacket outcomes) {
+[[gnu::always_inline]] inline bool isAny(IntPacket outcomes) {
 #ifdef __wasm_simd128__
   return __builtin_wasm_any_true_v128(std::bit_cast<signed char __attribute__((vector_size(16)))>(outcomes));
 #else
@@ -63,8 +65,8 @@ inline bool isAny(IntPacket outcomes) {
 }
 
 // Where `a` is NaN, so is the result.
-inline Packet least(Packet a, Packet b) { return b < a ? b : a; }
-inline Packet greatest(Packet a, Packet b) { return a < b ? b : a; }
+[[gnu::always_inline]] inline Packet least(Packet a, Packet b) { return b < a ? b : a; }
+[[gnu::always_inline]] inline Packet greatest(Packet a, Packet b) { return a < b ? b : a; }
 
 template <int kCount>
 using Fixed = std::integral_constant<int, kCount>;
@@ -91,7 +93,7 @@ inline void withPackets(int packets, Kernel&& kernel) {
 // Calls `visit(packet, slot)` for each packet, four to a turn of the loop. `slot` is below 4 and always a
 // constant.
 template <class Count, class Visit>
-[[gnu::always_inline]] inline void eachPacket(Count packets, Visit visit) {
+[[gnu::always_inline, gnu::flatten]] inline void eachPacket(Count packets, Visit visit) {
   int packet = 0;
   for (; packet + 4 <= packets; packet += 4) {
     visit(packet, 0);
@@ -132,12 +134,13 @@ template <class Count, class Term>
 // Calls `visit(first, read)` on each four of `count` values in unpadded columns. `read(column, absent)` gives
 // those of a column, with `absent` past the end and for a null column.
 template <class Visit>
-[[gnu::always_inline]] inline void eachFour(int count, Visit visit) {
+[[gnu::always_inline, gnu::flatten]] inline void eachFour(int count, Visit visit) {
 #pragma GCC unroll 1
   for (int first = 0; first < count; first += kPacketSize) {
-    visit(first, [=](const float* column, float absent) {
-      return column == nullptr ? splat(absent) : loadUpTo(column + first, count - first, absent);
-    });
+    visit(
+        first, [=](const float* column, float absent) __attribute__((always_inline)) {
+          return column == nullptr ? splat(absent) : loadUpTo(column + first, count - first, absent);
+        });
   }
 }
 

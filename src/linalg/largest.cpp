@@ -56,7 +56,7 @@ std::span<const int> Largest::take(int most) {
     pad(indices_);
     for (int at = 0; at < count; ++at) taken_[count - 1 - countAbove(indices_, indices_[at])] = indices_[at];
   } else if (!std::ranges::is_sorted(taken_)) {
-    std::ranges::sort(taken_, [](int a, int b) { return a < b; });
+    std::ranges::sort(taken_);
   }
   indices_.clear();
   bits_.clear();

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "data/sort_keys.hpp"
+
 namespace latentrec {
 
 Renumbering::Renumbering(std::vector<int> kept, int oldCount)
@@ -28,12 +30,14 @@ std::vector<uint32_t> Subset::keepPairs(CsrMatrix& pairs, Callback<int(uint32_t)
   std::vector<uint32_t> starts{0};
   const auto targetAt = [&](uint32_t position) { return items.targets[pairs.indices[position]]; };
   for (const int source : items.sources) {
+    SortKeys kept;
     const bool hasRow = source >= 0 && source < pairs.rows();
     for (uint32_t at = hasRow ? pairs.starts[source] : 0; hasRow && at < pairs.starts[source + 1]; ++at) {
       if (targetAt(at) >= 0 && (minUsers == 1 || people(at) >= std::min(minUsers, kLeastPairUsers)))
-        positions.push_back(at);
+        kept.emplace_back(targetAt(at), at);
     }
-    std::ranges::sort(std::span(positions).subspan(starts.back()), {}, targetAt);
+    sortKeys(kept);
+    for (const auto& [target, at] : kept) positions.push_back(at);
     starts.push_back(positions.size());
   }
   gather(pairs.indices, positions);

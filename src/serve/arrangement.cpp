@@ -133,11 +133,12 @@ std::vector<Scored> arrange(const Model& model, const Arrangement& arrangement, 
 
 Lists arrangeScored(const Model& model, const Arrangement& arrangement, const std::vector<int>& items,
                     const Vector& scores, float logOddsUnit) {
+  const bool isBoosted = !arrangement.boosts.empty();
   Lists lists;
   lists.add(arrange(model, arrangement, 0, [&](int size, int /*mostCount*/) {
     TopK top(size);
     for (size_t at = 0; at < items.size(); ++at)
-      top.offer(items[at], arrangement.boosted(items[at], scores[at], logOddsUnit));
+      top.offer(items[at], isBoosted ? arrangement.boosted(items[at], scores[at], logOddsUnit) : scores[at]);
     return top.take();
   }));
   return lists;

@@ -20,7 +20,7 @@ class TopK {
   // No lower score can get in.
   float threshold() const { return threshold_; }
 
-  void offer(int index, float score) {
+  [[gnu::always_inline]] void offer(int index, float score) {
     if (!(score < threshold_)) insert({index, score == score ? score : kLowest});
   }
 

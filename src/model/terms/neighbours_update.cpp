@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/sort_keys.hpp"
 #include "model/term_sum.hpp"
 #include "model/terms/neighbours.hpp"
 
@@ -73,17 +74,17 @@ class FreshRows {
   // Only pairs that rest on enough people are kept, so all of them may be published.
   Entries take(int item, float scale) {
     // Negated, so that the best sort first.
-    std::vector<std::pair<float, int>> best;
+    SortKeys best;
     for (const int other : touched_) {
       const Sum sum = std::exchange(sums_[other], {});
       if (sum.users < kLeastPairUsers) continue;
       best.emplace_back(-scale * sum.together * scaleOf(item, other), other);
     }
     touched_.clear();
-    std::ranges::sort(best);
+    sortKeys(best);
     Entries row;
     for (const auto& [value, other] : std::span(best).first(std::min(best.size(), kMostNeighbours)))
-      row.push({other, -value, 1, kAbsent});
+      row.push({other, static_cast<float>(-value), 1, kAbsent});
     return byItem(row.view());
   }
 

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "data/sort_keys.hpp"
 #include "runtime/parallel.hpp"
 
 namespace latentrec {
@@ -30,12 +31,12 @@ std::vector<double> sampleTimes(const EventLog& log) {
   return sample;
 }
 
-void sortByTime(const EventLog& log, std::span<uint32_t> order, std::vector<std::pair<double, int>>& keys,
+void sortByTime(const EventLog& log, std::span<uint32_t> order, SortKeys& keys,
                 std::vector<uint32_t>& shuffled) {
   shuffled.assign(order.begin(), order.end());
   keys.resize(order.size());
   for (size_t at = 0; at < order.size(); ++at) keys[at] = {log.timeAt(order[at]), static_cast<int>(at)};
-  std::sort(keys.begin(), keys.end());
+  sortKeys(keys);
   for (size_t at = 0; at < order.size(); ++at) order[at] = shuffled[keys[at].second];
 }
 
@@ -70,7 +71,7 @@ Task readEvents(const Strength& strength, int heldOut, Random& random, EventLog&
     const uint32_t last = events.starts[end];
     strength.apply(events.view(first, last), log.strengths.data() + first);
     if (log.needsOrder) std::iota(log.order.begin() + first, log.order.begin() + last, first);
-    std::vector<std::pair<double, int>> keys;
+    SortKeys keys;
     std::vector<uint32_t> shuffled;
     for (int user = begin; user < end && log.needsOrder; ++user) {
       const auto order = std::span(log.order).subspan(events.starts[user], events.count(user));

@@ -4,6 +4,8 @@
 #include <climits>
 #include <cmath>
 
+#include "data/sort_keys.hpp"
+
 namespace latentrec {
 namespace {
 
@@ -52,12 +54,13 @@ void TimeEffects::Kind::revise(double squares, double noise) {
 
 void TimeEffects::planVisits(int user) {
   const Row row = trainer_.rated()[user];
-  std::vector<std::pair<int, int>> order(row.size);
+  SortKeys order(row.size);
   for (int at = 0; at < row.size; ++at) order[at] = {dayOf(row.time(at)), at};
-  std::ranges::sort(order);
+  sortKeys(order);
   std::vector<Visit> visits;
   for (int at = 0; at < row.size; ++at) {
-    const auto [day, from] = order[at];
+    const auto day = static_cast<int>(order[at].first);
+    const int from = order[at].second;
     byDay_.set(trainer_.rated().starts[user] + at, row[from]);
     if (at == 0 || day != order[at - 1].first || visits.back().size == kPacketSize) {
       const auto bin = static_cast<int16_t>(day == kNoDay ? -1 : term_.calendar.binOf(day));
