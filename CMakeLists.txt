@@ -51,6 +51,8 @@ endif()
 # Eigen has no WebAssembly back end: its vector code is on only through Emscripten's SSE headers.
 target_compile_options(core PUBLIC -msimd128 -msse4.2 -fwasm-exceptions -Wno-version-check)
 target_compile_definitions(core PUBLIC NDEBUG)
+# The bindings keep their type information, since Embind without it needs printf.
+target_compile_options(core PRIVATE -fno-rtti)
 
 # These headers are most of the time that a file takes. With them precompiled, ccache could not share between clones.
 if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
@@ -58,9 +60,8 @@ if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
                             <span> <string> <variant> <vector> <Eigen/Core>)
 endif()
 
-# Gives the files of some folders their own optimization level.
+# Gives the files that match some patterns their own optimization level.
 function(optimize flags)
-  list(TRANSFORM ARGN APPEND /*.cpp)
   file(GLOB files ${ARGN})
   set_source_files_properties(${files} PROPERTIES COMPILE_OPTIONS "${flags}" SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
@@ -73,7 +74,11 @@ else()
   # serving engine.
   target_compile_options(core PUBLIC -Oz -flto -fvisibility=hidden -fwhole-program-vtables -fvirtual-function-elimination)
   # The vector kernels take up to twice as long unless their loops are unrolled.
-  optimize("-O2;-fno-vectorize" src/linalg src/train/sgd)
+  optimize("-O2;-fno-vectorize" src/linalg/*.cpp src/train/sgd/*.cpp)
+  if(LATENTREC_SERVE)
+    # A visitor's list solves its equations only once, and waits longer for the download.
+    optimize(-Oz src/linalg/normal_equations.cpp src/linalg/dense_matrix.cpp)
+  endif()
   # At the link, the level applies to the system libraries and to Binaryen. It costs no speed.
   target_link_options(core PUBLIC -Oz -flto -sEMBIND_AOT)
 endif()
@@ -104,13 +109,12 @@ if(LATENTREC_THREADS)
 endif()
 
 target_link_options(engine PRIVATE -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=instantiateWasm)
+if(NOT LATENTREC_QUICK)
+  target_link_options(engine PRIVATE --closure=1)
+endif()
 if(LATENTREC_SERVE)
   set_target_properties(engine PROPERTIES OUTPUT_NAME serve)
   target_compile_definitions(core PUBLIC LATENTREC_SERVE)
-  if(NOT LATENTREC_QUICK)
-    # The bindings keep their type information, since Embind without it needs printf.
-    target_compile_options(core PRIVATE -fno-rtti)
-  endif()
   target_link_options(engine PRIVATE -sMALLOC=emmalloc -sMAXIMUM_MEMORY=2GB --emit-tsd serve.d.ts)
 else()
   target_link_options(engine PRIVATE --emit-tsd engine.d.ts)

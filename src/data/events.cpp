@@ -30,7 +30,7 @@ Entries sorted(const Row& row, bool isByTime) {
 }
 
 // Merges the repeats of the event at `at`, and moves `at` past them.
-Entry mergeRun(const Row& events, int& at) {
+[[gnu::always_inline]] inline Entry mergeRun(const Row& events, int& at) {
   Entry entry = events[at];
   for (++at; at < events.size && events.indices[at] == entry.index; ++at) entry.absorb(events[at]);
   return entry;
@@ -76,17 +76,21 @@ Entries mergeRepeats(const Row& events) {
   return merged;
 }
 
-Task mergeRepeats(CsrMatrix& matrix, CsrMatrix* events) {
+Task mergeRepeats(CsrMatrix& matrix, CsrMatrix* unmerged) {
   bool isRepeated = false;
   co_await eachRow(matrix, [&](int row) { isRepeated = isRepeated || hasRepeats(matrix[row]); });
   if (!isRepeated) co_return;
-  if (events != nullptr) *events = matrix;
+  if (unmerged != nullptr) *unmerged = matrix;
   std::vector<uint32_t> starts{0};
   co_await eachRow(matrix, [&](int row) {
     uint32_t size = starts.back();
-    for (int at = 0; at < matrix.count(row);) {
-      const Entry entry = mergeRun(matrix[row], at);
-      if (entry.weight != 1) matrix.weights.resize(matrix.size(), 1);
+    Row events = matrix[row];
+    for (int at = 0; at < events.size;) {
+      const Entry entry = mergeRun(events, at);
+      if (entry.weight != 1 && matrix.weights.empty()) {
+        matrix.weights.resize(matrix.size(), 1);
+        events = matrix[row];
+      }
       matrix.set(size++, entry);
     }
     starts.push_back(size);

@@ -24,8 +24,8 @@ bool hasRepeats(const Row& events);
 // One entry for each item: its latest rating, or else its summed weight.
 Entries mergeRepeats(const Row& events);
 
-// The same for every row, in place. If any pair is repeated, `events` first gets a copy of the matrix.
-Task mergeRepeats(CsrMatrix& matrix, CsrMatrix* events);
+// The same for every row, in place. If any pair is repeated, `unmerged` first gets a copy of the matrix.
+Task mergeRepeats(CsrMatrix& matrix, CsrMatrix* unmerged);
 
 // The events, but for an item that was rated only its merged entry: the latest rating overrules the rest.
 Entries standingEvents(const Row& events);

@@ -8,7 +8,7 @@
 namespace latentrec {
 
 // The natural logarithm of positive values, to about six digits.
-inline Packet logOf(Packet values) {
+[[gnu::always_inline]] inline Packet logOf(Packet values) {
   // value = 2^exponent · m with m between √½ and √2, and log m = 2 atanh((m − 1) / (m + 1)).
   constexpr int kBitsOfRootHalf = 0x3F3504F3;
   const auto bits = std::bit_cast<IntPacket>(values);
@@ -21,7 +21,7 @@ inline Packet logOf(Packet values) {
 }
 
 // e to the power of values, which count as at least −80 and at most 80, to about five digits.
-inline Packet expOf(Packet values) {
+[[gnu::always_inline]] inline Packet expOf(Packet values) {
   // Adding this leaves a small value's nearest integer in the low bits.
   constexpr float kRounder = 0x1.8p23F;
   values = least(greatest(values, splat(-80)), splat(80));

@@ -20,9 +20,8 @@ std::vector<int> warmItems(const Dataset& data, int begin, int end) {
 std::pair<const Term*, const BlendRule*> Model::findTrend() const {
   for (const TermSum* sum : {&ranker, &trend}) {
     for (const auto& term : sum->terms) {
-      const bool isTrend = term->name() == std::string_view(TrendTerm::kName);
-      if (isTrend && static_cast<const TrendTerm&>(*term).rates[kLatest] > 0)
-        return {term.get(), &*sum->blend};
+      const TrendTerm* const found = term->as<TrendTerm>();
+      if (found != nullptr && found->rates[kLatest] > 0) return {found, &*sum->blend};
     }
   }
   return {};

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "data/dataset.hpp"
@@ -64,6 +65,12 @@ class Term {
   virtual ~Term() = default;
   virtual const char* name() const = 0;
   virtual std::unique_ptr<Term> clone() const = 0;
+
+  // Null for a term of another kind.
+  template <class Kind>
+  Kind* as() {
+    return std::string_view(name()) == Kind::kName ? static_cast<Kind*>(this) : nullptr;
+  }
 
   // Writes or reads the term. Reading throws unless every operation on the result is safe.
   virtual void archive(Archive& archive, const Dataset& data) = 0;

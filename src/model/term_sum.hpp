@@ -30,7 +30,7 @@ class TermSum {
   template <class Kind>
   Kind* find() const {
     for (const auto& term : terms) {
-      if (auto* found = dynamic_cast<Kind*>(term.get())) return found;
+      if (Kind* const found = term->as<Kind>()) return found;
     }
     return nullptr;
   }

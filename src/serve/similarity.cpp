@@ -3,46 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "linalg/similarity.hpp"
-#include "model/terms/factors.hpp"
 #include "serve/queries.hpp"
-#include "serve/user_state.hpp"
 
 namespace latentrec {
 namespace {
 
-Vector meanSimilarities(const Model& model, size_t count, Callback<Vector(const Term&)> similaritiesBy) {
-  Vector sums(count);
-  float weights = 0;
-  for (const auto& term : model.ranker.terms) {
-    const Vector own = similaritiesBy(*term);
-    if (!own.empty()) weights += term->weight;
-    for (size_t at = 0; at < own.size(); ++at) sums[at] += term->weight * own[at];
-  }
-  for (size_t at = 0; at < count && weights > 0; ++at) sums[at] /= weights;
-  return sums;
-}
 
-// The cosine of each user's embedding with the query's, for a blend that keeps no vectors of users.
-Vector embeddingSimilarities(const Model& model, const Query& query, std::span<const int> users) {
-  UserState state(model.ranker);
-  const int packets = packetsFor(model.ranker.embeddingWidth());
-  const auto embed = [&](const Query& whose, Vector& direction) {
-    direction.resize(static_cast<size_t>(packets) * kPacketSize);
-    state.prepare(whose);
-    state.embed(direction);
-    normalize(direction.data(), packets);
-  };
-  Vector own;
-  Vector other;
-  embed(query, own);
-  Vector result;
-  for (const int user : users) {
-    embed(storedQuery(model.data, user, kAbsent), other);
-    result.push_back(std::clamp(dot(own.data(), other.data(), packets), -1.0F, 1.0F));
-  }
-  return result;
-}
 
 // The cosine of each user's set of items with the query's.
 Vector overlaps(const Dataset& data, const Query& query, std::span<const int> users) {
@@ -58,20 +24,24 @@ Vector overlaps(const Dataset& data, const Query& query, std::span<const int> us
   return result;
 }
 
+// The first term's factors are the ones that a model shows.
 Vector userSimilarities(const Model& model, const Query& query, std::span<const int> users) {
-  if (model.ranker.terms[0]->name() == std::string_view(FactorTerm::kName)) {
-    return meanSimilarities(model, users.size(),
-                            [&](const Term& term) { return term.userSimilarities(query, users); });
-  }
-  return model.ranker.embeddingWidth() > 0 ? embeddingSimilarities(model, query, users)
-                                           : overlaps(model.data, query, users);
+  Vector result = model.ranker.terms[0]->userSimilarities(query, users);
+  return result.empty() ? overlaps(model.data, query, users) : result;
 }
 
 }  // namespace
 
 Vector itemSimilarities(const Model& model, int item, std::span<const int> candidates) {
-  return meanSimilarities(model, candidates.size(),
-                          [&](const Term& term) { return term.itemSimilarities(item, candidates); });
+  Vector sums(candidates.size());
+  float weights = 0;
+  for (const auto& term : model.ranker.terms) {
+    const Vector own = term->itemSimilarities(item, candidates);
+    if (!own.empty()) weights += term->weight;
+    for (size_t at = 0; at < own.size(); ++at) sums[at] += term->weight * own[at];
+  }
+  for (size_t at = 0; at < sums.size() && weights > 0; ++at) sums[at] /= weights;
+  return sums;
 }
 
 Lists similarItems(const Model& model, int item, const Arrangement& arrangement) {

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "data/events.hpp"
 #include "data/grouping.hpp"
 #include "runtime/parallel.hpp"
 #include "train/blend/trends.hpp"
@@ -95,6 +96,10 @@ Task Trainer::run(Rows rows, TrainingData data) {
     co_await keepEntries(
         *interactions_, [](float rating) { return !std::isnan(rating); }, rated_);
     co_await countColumns(rated_, ratedCounts_);
+  }
+  if (ratings.count > 0 && repeats_->size() > 0) {
+    standing_.columns = data.items;
+    co_await eachRow(*repeats_, [&](int user) { standing_.pushRow(standingEvents((*repeats_)[user]).view()); });
   }
   co_await findAlgorithm(data.algorithm)(*this);
 }

@@ -61,8 +61,10 @@ class Trainer {
 
   // By user, each pair once.
   const CsrMatrix& interactions() const { return *interactions_; }
-  // The same with repeats, as in data/events.hpp.
-  const CsrMatrix& events() const { return repeats_->size() > 0 ? *repeats_ : *interactions_; }
+  // The same with the repeats that no rating overrules, as in data/events.hpp.
+  const CsrMatrix& events() const {
+    return standing_.size() > 0 ? standing_ : repeats_->size() > 0 ? *repeats_ : *interactions_;
+  }
   const CsrMatrix& rated() const { return ratings.count == interactions_->size() ? *interactions_ : rated_; }
   const CsrMatrix& userAttributes() const { return *userAttributes_; }
   const CsrMatrix& itemAttributes() const { return *itemAttributes_; }
@@ -94,6 +96,7 @@ class Trainer {
   const std::shared_ptr<CsrMatrix> repeats_ = std::make_shared<CsrMatrix>();
   const std::shared_ptr<CsrMatrix> userAttributes_ = std::make_shared<CsrMatrix>();
   const std::shared_ptr<CsrMatrix> itemAttributes_ = std::make_shared<CsrMatrix>();
+  CsrMatrix standing_;
   CsrMatrix rated_;
   std::vector<int> ratedCounts_;
   Progress progress_;

@@ -66,9 +66,11 @@ for (const [users, items] of [
         const model = await fit();
         const stored = range(users).map((user) => model.userFactors(user));
         model.update(newItem);
+        // In PureSVD, a user of an added item counts for the share of all rows that training saw.
+        const share = fill === 'zero' ? rows.length / (rows.length + newItem.length) : 1;
         const expected = projected(
           U,
-          filled.map((row) => row[items]),
+          filled.map((row) => share * row[items]),
         );
         assertNear(
           stored.map((factors) => dot(factors, model.itemFactors(items))),

@@ -35,7 +35,9 @@ function nextQuestions(training, testing, includeSeen) {
 const BASKETS = [...groupBy(TESTING, 'user')].flatMap(([user, held]) =>
   [...new Set(itemsOf(held))].map((item) => ({
     user,
-    history: itemsOf(held).filter((other) => other !== item),
+    history: [...groupBy(held, 'item')]
+      .filter(([other]) => other !== item)
+      .map(([other, rows]) => ({ item: other, weight: rows.length })),
     wanted: [item],
   })),
 );

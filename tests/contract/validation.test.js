@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { evaluate, split, train } from 'latentrec';
-import { assertBelow, assertNear, assertSameModel, assertSound } from '../support/assertions.js';
+import { assertBelow, assertNear, assertSameFit, assertSound } from '../support/assertions.js';
 import { historyOf, itemsOf, planted, unrated } from '../support/data.js';
 import { ROWS, trainWithReports } from '../support/training.js';
 import { describeEach, predicts, VARIANTS } from '../support/variants.js';
@@ -36,7 +36,7 @@ describeEach(VARIANTS, (options) => {
 });
 
 test('a validation fraction only chooses the epoch, and the model is then trained on every row', async () => {
-  assertSameModel(await train(unrated(ROWS), { validation: 0.2 }), await train(unrated(ROWS)));
+  assertSameFit(await train(unrated(ROWS), { validation: 0.2 }), await train(unrated(ROWS)));
 
   const options = { algorithm: 'biased-mf', epochs: 500, factors: 4, learningRate: 0.03, regularization: 0 };
   const noisy = split(planted({ noise: 1, density: 0.3 }).rows);

@@ -17,7 +17,7 @@ export function queriesOf(model) {
     userFactors: () => [model.userFactors(user), model.userFactors(visitor)],
     itemFactors: () => model.itemFactors(item),
     save: () => [model.save({ users: true }), model.save({ users: false, minUsers: 1, precision: 'int8' })],
-    ...(rows.length > 0 && { evaluate: () => evaluate(model, rows) }),
+    ...(rows.length > 0 && { evaluate: () => evaluate(model, rows, { includeSeen: true }) }),
     ...(model.predictsRatings && {
       predict: () => [model.predict(user, item), model.predict(visitor, 'an unknown item')],
       predictMany: () => model.predictMany(rows),

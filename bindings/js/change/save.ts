@@ -9,7 +9,7 @@ const MIN_USERS = 5;
 
 const USERS_CHOICE =
   "true or false. true keeps every user's id, history and vector, so publishing the file would publish those. " +
-  'false makes a file to publish: it leaves out the users and what rests on only a few of them, so each visitor must be passed as a history';
+  'false leaves out the users and what rests on only a few of them, so the file can be published, and each visitor must be passed as a history';
 
 function write(model: EngineModel, withUsers: boolean, isQuantized: boolean): Uint8Array<ArrayBuffer> {
   const arrays = model.call((module, handle) => module.save(handle, { withUsers, isQuantized }));

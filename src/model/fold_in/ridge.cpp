@@ -127,7 +127,7 @@ void RidgeFoldIn::findResiduals(const Row& row) {
   float* const weights = weights_.data();
   float* const targets = targets_.data();
   eachFour(row.size, [&](int first, auto read) {
-    const auto biasAt = [&](int place) { return biases[row.indices[std::min(first + place, row.size - 1)]]; };
+    const auto biasAt = [&](int place) __attribute__((always_inline)) { return biases[row.indices[std::min(first + place, row.size - 1)]]; };
     const Packet ratings = read(row.ratings, kAbsent);
     const Packet known = mean + Packet{biasAt(0), biasAt(1), biasAt(2), biasAt(3)};
     store(weights + first, 0, isGiven(ratings) ? softened(read(row.weights, 1), heavy) : splat(0));

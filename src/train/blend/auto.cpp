@@ -152,13 +152,7 @@ Task trainRanker(Trainer& trainer, double fraction, Decomposition& decomposition
   Model& model = trainer.model;
   double dislikes = 0;
   BlendRule& rule = model.ranker.blend.emplace(blendRule(preferences(trainer, dislikes)));
-  const CsrMatrix& all = trainer.events();
-  const bool mayOverrule = trainer.ratings.count > 0 && all.size() > trainer.interactions().size();
-  CsrMatrix standing;
-  standing.columns = all.columns;
-  if (mayOverrule)
-    co_await eachRow(all, [&](int user) { standing.pushRow(standingEvents(all[user]).view()); });
-  EventLog log{mayOverrule ? standing : all};
+  EventLog log{trainer.events()};
   co_await readEvents(rule.strength, heldOutCount(log.events.size()), trainer.random, log);
   rule.lastTime = log.lastTime;
   SignalTrainer signals(trainer, log);

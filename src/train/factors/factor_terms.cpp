@@ -83,7 +83,7 @@ Task foldInAll(const FactorTerm& term, Side& side, const CsrMatrix& rows, const 
 std::vector<FactorTerm*> factorTermsOf(Model& model) {
   std::vector<FactorTerm*> found;
   for (Term* term : model.allTerms()) {
-    if (auto* factors = dynamic_cast<FactorTerm*>(term)) found.push_back(factors);
+    if (auto* factors = term->as<FactorTerm>()) found.push_back(factors);
   }
   return found;
 }
