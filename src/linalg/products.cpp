@@ -46,15 +46,17 @@ void eachPanel(int packets, Visit visit) {
   }
 }
 
-// Four rows of `out`, by kPackets vectors.
-template <int kPackets>
+// Adds `count` terms to four rows of `out`, by kPackets vectors. A term is a row of `right` times a column of
+// `left`, or a row of it if kIsTransposed.
+template <int kPackets, bool kIsTransposed>
 void addTile(float* out, size_t outStride, const float* left, size_t leftStride, const float* right,
              size_t rightStride, int count) {
   Packet sums[kPacketSize][kPackets] = {};
 #pragma GCC unroll 1
-  for (; count > 0; --count, left += leftStride, right += rightStride) {
+  for (; count > 0; --count, left += kIsTransposed ? leftStride : 1, right += rightStride) {
     for (int row = 0; row < kPacketSize; ++row) {
-      for (int packet = 0; packet < kPackets; ++packet) sums[row][packet] += left[row] * load(right, packet);
+      const float weight = left[kIsTransposed ? row : row * leftStride];
+      for (int packet = 0; packet < kPackets; ++packet) sums[row][packet] += weight * load(right, packet);
     }
   }
   for (int row = 0; row < kPacketSize; ++row, out += outStride) {
@@ -138,6 +140,20 @@ Vector columnDots(const DenseMatrix& a, const DenseMatrix& b) {
   return sums;
 }
 
+void addProducts(DenseMatrix& out, const DenseMatrix& left, int begin, int end, const DenseMatrix& right) {
+  const int count = end - begin;
+  const int tiled = right.empty() ? 0 : count - count % kPacketSize;
+  for (int column = 0; column < right.stride(); column += 2 * kPacketSize) {
+    const auto add = column + kPacketSize < right.stride() ? addTile<2, false> : addTile<1, false>;
+    for (int row = 0; row < tiled; row += kPacketSize) {
+      add(out[row] + column, out.stride(), left[begin + row], left.stride(), right[0] + column,
+          right.stride(), right.rows());
+    }
+  }
+  for (int row = tiled; row < count; ++row)
+    addRows(out[row], right, nullptr, left[begin + row], right.rows());
+}
+
 void addCrossProducts(DenseMatrix& out, const DenseMatrix& left, const DenseMatrix& right, int begin,
                       int end) {
   constexpr int kRowsInCache = 64;
@@ -145,7 +161,7 @@ void addCrossProducts(DenseMatrix& out, const DenseMatrix& left, const DenseMatr
     const int count = std::min(kRowsInCache, end - begin);
     for (int row = 0; row < left.stride(); row += kPacketSize) {
       for (int column = &left == &right ? row : 0; column < right.stride(); column += 2 * kPacketSize) {
-        const auto add = column + kPacketSize < right.stride() ? addTile<2> : addTile<1>;
+        const auto add = column + kPacketSize < right.stride() ? addTile<2, true> : addTile<1, true>;
         add(out[row] + column, out.stride(), left[begin] + row, left.stride(), right[begin] + column,
             right.stride(), count);
       }
@@ -204,12 +220,7 @@ Task transform(DenseMatrix& table, DenseMatrix small) {
                          for (; begin < end; begin += kRowsInCache) {
                            const int count = std::min(kRowsInCache, end - begin);
                            std::fill(product[0], product[count], 0.0F);
-                           eachPanel(small.rows() == 0 ? 0 : small.packets(), [&](int offset, int packets) {
-                             for (int row = 0; row < count; ++row) {
-                               addPanel(product[row] + offset, packets, small[0] + offset, small.stride(),
-                                        nullptr, table[begin + row], small.rows());
-                             }
-                           });
+                           addProducts(product, table, begin, begin + count, small);
                            std::copy(product[0], product[count], out[begin]);
                          }
                        });

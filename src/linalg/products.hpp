@@ -23,6 +23,9 @@ Vector meanRow(const DenseMatrix& table, const std::vector<int>& counts);
 // The dot product of each column of `a` with the same column of `b`.
 Vector columnDots(const DenseMatrix& a, const DenseMatrix& b);
 
+// out[0 : end − begin] += left[begin:end] right.
+void addProducts(DenseMatrix& out, const DenseMatrix& left, int begin, int end, const DenseMatrix& right);
+
 // out += left[begin:end]ᵀ right[begin:end], where `out` has `left.stride()` rows.
 // When both are one table, only the upper triangle is complete.
 void addCrossProducts(DenseMatrix& out, const DenseMatrix& left, const DenseMatrix& right, int begin,

@@ -1,5 +1,6 @@
 #include "runtime/parallel.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #ifdef LATENTREC_THREADS
@@ -10,8 +11,9 @@ namespace latentrec {
 
 #ifdef LATENTREC_THREADS
 
-void useThreads(int count) { Loop::useThreads(count); }
+void useThreads(int count) { Loop::useThreads(std::min(count, kMostThreads)); }
 int threadCount() { return Loop::threadCount(); }
+int threadIndex() { return Loop::threadIndex(); }
 
 Task parallelFor(int pieces, Callback<void(int)> body) {
   Loop loop(pieces, body);
@@ -22,6 +24,7 @@ Task parallelFor(int pieces, Callback<void(int)> body) {
 
 void useThreads(int /*count*/) {}
 int threadCount() { return 1; }
+int threadIndex() { return 0; }
 
 Task parallelFor(int pieces, Callback<void(int)> body) {
   for (int piece = 0; piece < pieces; ++piece) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -12,6 +14,25 @@ namespace latentrec {
 // LATENTREC_THREADS there is only ever the caller's.
 void useThreads(int count);
 int threadCount();
+constexpr int kMostThreads = 64;
+// Below kMostThreads, and 0 for the caller.
+int threadIndex();
+
+// Working space that is too large to set up for each piece of a loop. A piece must leave it as it found it.
+template <class Scratch>
+class PerThread {
+ public:
+  // This thread's, which is made from `arguments` on first use.
+  template <class... Arguments>
+  Scratch& own(const Arguments&... arguments) {
+    std::unique_ptr<Scratch>& scratch = slots_[threadIndex()];
+    if (!scratch) scratch = std::make_unique<Scratch>(arguments...);
+    return *scratch;
+  }
+
+ private:
+  std::array<std::unique_ptr<Scratch>, kMostThreads> slots_;
+};
 
 // The parallel loop: calls `body(piece)` for each piece below `pieces`, in any order and on any thread.
 // The caller runs pieces too and pauses after each; it pauses rather than waits for the other threads.

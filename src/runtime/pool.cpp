@@ -22,6 +22,7 @@ std::atomic<int> visitors = 0;
 const Loop* owner = nullptr;
 int allowedHelpers = 0;
 int startedHelpers = 0;
+thread_local int ownIndex = 0;
 
 void awaitOfferAfter(unsigned seen) {
   for (int spins = 0; offers == seen; ++spins) {
@@ -46,12 +47,15 @@ void Loop::useThreads(int count) {
 
 int Loop::threadCount() { return allowedHelpers + 1; }
 
+int Loop::threadIndex() { return ownIndex; }
+
 void* Loop::serve(void* number) {
+  ownIndex = 1 + static_cast<int>(reinterpret_cast<intptr_t>(number));
   for (;;) {
     const unsigned seen = offers;
     ++visitors;
     Loop* loop = offered;
-    if (loop != nullptr && reinterpret_cast<intptr_t>(number) < loop->helpers_) {
+    if (loop != nullptr && ownIndex <= loop->helpers_) {
       while (loop->runPiece(false)) {
       }
     }

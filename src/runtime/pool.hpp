@@ -13,6 +13,7 @@ class Loop {
  public:
   static void useThreads(int count);
   static int threadCount();
+  static int threadIndex();
 
   Loop(int pieces, Callback<void(int)> body);
   Loop(const Loop&) = delete;

@@ -6,6 +6,7 @@
 #include "model/terms/trend.hpp"
 #include "runtime/parallel.hpp"
 #include "serve/user_state.hpp"
+#include "train/blend/item_sampler.hpp"
 
 namespace latentrec {
 namespace {
@@ -18,11 +19,11 @@ constexpr float kRuledOut = -INFINITY;
 
 class ChoiceFinder {
  public:
-  ChoiceFinder(const Model& model, const BlendIndex& index, const std::vector<double>& cumulative,
-               bool withSeen, uint64_t seed)
+  ChoiceFinder(const Model& model, const BlendIndex& index, const ItemSampler& sampler, bool withSeen,
+               uint64_t seed)
       : model_(model),
         index_(index),
-        cumulative_(cumulative),
+        sampler_(sampler),
         withSeen_(withSeen),
         random_(seed),
         state_(model.ranker) {}
@@ -88,11 +89,8 @@ class ChoiceFinder {
     rankedCount_ = candidates_.size();
     candidates_.insert(candidates_.end(), cold.begin(), cold.end());
     for (int draw = 0; draw < kRandomCandidates; ++draw) {
-      const double level =
-          cumulative_.back() * (draw + static_cast<double>(random_.uniform())) / kRandomCandidates;
-      const auto item =
-          std::upper_bound(cumulative_.begin(), cumulative_.end() - 1, level) - cumulative_.begin();
-      if (std::exchange(scores_[item], kRuledOut) != kRuledOut) candidates_.push_back(static_cast<int>(item));
+      const int item = sampler_.draw(draw, kRandomCandidates, random_);
+      if (std::exchange(scores_[item], kRuledOut) != kRuledOut) candidates_.push_back(item);
     }
   }
 
@@ -146,7 +144,7 @@ class ChoiceFinder {
 
   const Model& model_;
   const BlendIndex& index_;
-  const std::vector<double>& cumulative_;
+  const ItemSampler& sampler_;
   const bool withSeen_;
   // Fitted trends often favour items with a short past, and must not lift those with none.
   const bool guardsCold_ = model_.ranker.find<TrendTerm>()->rates[kLatest] > 0;
@@ -166,16 +164,13 @@ Task findChoices(const Model& model, const std::vector<Question>& questions, boo
                  std::vector<Choice>& choices) {
   const BlendIndex& index = model.blendIndex();
   while (model.blendIndex().coveredItems < model.data.items) co_await Pause{};
-  std::vector<double> cumulative;
-  cumulative.reserve(model.data.items);
-  double sum = 0;
-  for (const int count : model.data.itemCounts) cumulative.push_back(sum += std::sqrt(count));
+  const ItemSampler sampler(model.data.itemCounts, 0);
   const uint64_t seed = random.next();
   const double cost = (model.ranker.embeddingWidth() / 16.0 + 1) * model.data.items + 5e4;
   const Ranges ranges(static_cast<int>(questions.size()), cost);
   std::vector<std::vector<Choice>> parts(ranges.size());
   co_await parallelFor(ranges.size(), [&](int range) {
-    ChoiceFinder finder(model, index, cumulative, withSeen, Random(seed + ranges.begin(range)).next());
+    ChoiceFinder finder(model, index, sampler, withSeen, Random(seed + ranges.begin(range)).next());
     for (int at = ranges.begin(range); at < ranges.end(range); ++at) finder.find(questions[at], parts[range]);
   });
   for (std::vector<Choice>& part : parts) std::ranges::move(part, std::back_inserter(choices));

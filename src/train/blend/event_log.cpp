@@ -79,15 +79,15 @@ Task readEvents(const Strength& strength, int heldOut, Random& random, EventLog&
       if (log.isTimed) sortByTime(log, order, keys, shuffled);
     }
     int held = 0;
-    double time = kAbsent;
-    uint16_t age = 0;
+    // The sample's first time after the event's. The next event is often from the same part.
+    const double* later = sample.data();
+    const double* const sampleEnd = sample.data() + sample.size();
     for (uint32_t at = first; at < last; ++at) {
       const uint32_t position = log.needsOrder ? log.order[at] : at;
-      if (log.timeAt(position) != time) {
-        time = log.timeAt(position);
-        age = static_cast<uint16_t>(sample.end() - std::upper_bound(sample.begin(), sample.end(), time));
-      }
-      log.ages[position] = age;
+      const double time = log.timeAt(position);
+      if (later == sample.data() || time < later[-1] || (later != sampleEnd && time >= *later))
+        later = std::upper_bound(sample.data(), sampleEnd, time);
+      log.ages[position] = static_cast<uint16_t>(sampleEnd - later);
       const bool isHeld = heldOut > 0 && (time > cut || (time == cut && draws.uniform() < chanceAtCut));
       held += log.isHeldOut[position] = isHeld ? 1 : 0;
     }

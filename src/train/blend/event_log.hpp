@@ -30,7 +30,7 @@ struct EventLog {
   int heldOutCount = 0;
 
   // Without a time, an event is older than any that has one.
-  double timeAt(uint32_t position) const {
+  [[gnu::always_inline]] double timeAt(uint32_t position) const {
     return isTimed && !std::isnan(events.times[position]) ? events.times[position] : -INFINITY;
   }
 };

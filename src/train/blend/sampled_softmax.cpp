@@ -6,6 +6,7 @@
 #include "linalg/products.hpp"
 #include "linalg/similarity.hpp"
 #include "runtime/parallel.hpp"
+#include "train/blend/item_sampler.hpp"
 
 namespace latentrec {
 namespace {
@@ -35,25 +36,14 @@ struct Chunk {
 
 // Negatives are drawn in proportion to the root of an item's count, which is also its prior in the logit.
 struct Prior {
-  std::vector<double> cumulative;
+  ItemSampler sampler;
   Vector logits;
   // A negative's logit is lowered by the logarithm of how often it is expected in a batch, which leaves this.
-  float negativeLogit = 0;
+  float negativeLogit;
 
-  explicit Prior(const Vector& counts) {
-    double sum = 0;
-    for (const float count : counts) {
-      cumulative.push_back(sum += count > 0 ? std::sqrt(count + 1) : 0);
-      logits.push_back(std::log(count + 1) / 2);
-    }
-    negativeLogit = static_cast<float>(std::log(sum / kNegatives));
-  }
-
-  // `share` is from 0 to 1.
-  int itemAt(double share) const {
-    return static_cast<int>(
-        std::upper_bound(cumulative.begin(), cumulative.end() - 1, share * cumulative.back()) -
-        cumulative.begin());
+  explicit Prior(const std::vector<int>& counts)
+      : sampler(counts, 1), negativeLogit(static_cast<float>(std::log(sampler.total() / kNegatives))) {
+    for (const int count : counts) logits.push_back(std::log(static_cast<float>(count + 1)) / 2);
   }
 };
 
@@ -62,7 +52,8 @@ class Batch {
  public:
   std::span<const Chunk> chunks;
   uint64_t seed = 0;
-  std::vector<int> items;
+  std::array<int, kBatchEvents + kNegatives> items{};
+  int rowCount = 0;
   DenseMatrix gradients;
   // The squared norm of each row.
   std::array<float, kBatchEvents + kNegatives> energies{};
@@ -93,16 +84,14 @@ class Batch {
     DenseMatrix contextGradients(events, width);
     DenseMatrix pushes(events, kNegatives);
     addWindows(rows, contexts);
-    for (int row = 0; row < events; ++row)
-      addRows(pushes[row], negativesByFactor, nullptr, contexts[row], width);
+    addProducts(pushes, contexts, 0, events, negativesByFactor);
     std::array<float, kBatchEvents> chances{};
     chances.fill(1);
     for (int row = 0; row < events; ++row) {
       chances[row] =
           startGradients(row, events, prior, rows[row], contexts[row], pushes[row], contextGradients[row]);
     }
-    for (int row = 0; row < events; ++row)
-      addRows(contextGradients[row], negatives, nullptr, pushes[row], kNegatives);
+    addProducts(contextGradients, pushes, 0, events, negatives);
     addWindows(contextGradients, gradients);
     loss = 0;
     for (int packet = 0; packet < packetsFor(events); ++packet)
@@ -126,18 +115,19 @@ class Batch {
   // Sets `items`, and returns how many are events. Events with one time are put in a new order each epoch.
   int gather(const Sequences& sequences, const Prior& prior) {
     Random random(seed);
-    items.clear();
+    int events = 0;
     for (const Chunk& chunk : chunks) {
       for (uint32_t at = 0; at < chunk.size; ++at) {
         const Sequences::Event& event = sequences.events[chunk.begin + at];
-        items.push_back(event.item);
+        items[events] = event.item;
         const uint32_t tied = std::min<uint32_t>(event.tiedBefore, at);
-        if (tied > 0) std::swap(items.back(), items[items.size() - 1 - random.below(tied + 1)]);
+        if (tied > 0) std::swap(items[events], items[events - random.below(tied + 1)]);
+        ++events;
       }
     }
-    const auto events = static_cast<int>(items.size());
+    rowCount = events + kNegatives;
     for (int negative = 0; negative < kNegatives; ++negative)
-      items.push_back(prior.itemAt((negative + static_cast<double>(random.uniform())) / kNegatives));
+      items[events + negative] = prior.sampler.draw(negative, kNegatives, random);
     return events;
   }
 
@@ -261,7 +251,7 @@ Task SampledSoftmax::start() {
 Task SampledSoftmax::runEpoch(const Sequences& sequences) {
   std::vector<Chunk> chunks;
   co_await drawChunks(sequences, random_, chunks);
-  Vector counts(sequences.items());
+  std::vector<int> counts(sequences.items());
   co_await inRanges(chunks.size(), kEntriesPerPause / kChunkEvents, [&](size_t begin, size_t end) {
     for (const Chunk& chunk : std::span(chunks).subspan(begin, end - begin)) {
       for (uint32_t at = 0; at < chunk.size; ++at) ++counts[sequences.events[chunk.begin + at].item];
@@ -291,7 +281,7 @@ Task SampledSoftmax::runEpoch(const Sequences& sequences) {
       for (const Batch& batch : std::span(batches).first(count)) {
         int rows[kBatchEvents + kNegatives];
         int own = 0;
-        for (int row = 0; row < std::ssize(batch.items); ++row) {
+        for (int row = 0; row < batch.rowCount; ++row) {
           rows[own] = row;
           own += static_cast<int>(batch.items[row] / 16 & (parts - 1)) == part ? 1 : 0;
         }

@@ -38,7 +38,7 @@ class PairSums {
   void add(const Sequences::Event* event, int user) {
     Sum* const sums = sums_.data();
     int* touched = touched_.data() + count_;
-    const auto addPair = [&](const Sequences::Event& other, float weight) {
+    const auto addPair = [&](const Sequences::Event& other, float weight) __attribute__((always_inline)) {
       Sum& sum = sums[other.item];
       *touched = other.item;
       touched += sum.users == 0 ? 1 : 0;
@@ -134,12 +134,12 @@ Task findNeighbours(const Sequences& sequences, int most, NeighbourTerm& term) {
     scales[item] =
         std::pow(sequences.totals[item] + NeighbourTerm::kPriorTotal, NeighbourTerm::kSourceExponent - 1);
 
-  // Each piece starts by clearing a sum for every item, so a larger catalogue has larger pieces.
-  const Ranges ranges(starts, 1000 / (1 + items / 3e4), 0);
+  const Ranges ranges(starts, 1000, 0);
+  PerThread<PairSums> scratch;
   std::vector<std::vector<Neighbour>> found(ranges.size());
   std::vector<uint32_t> counts(items);
   co_await parallelFor(ranges.size(), [&](int range) {
-    PairSums sums(items);
+    PairSums& sums = scratch.own(items);
     for (int item = ranges.begin(range); item < ranges.end(range); ++item) {
       for (uint32_t at = starts[item]; at < starts[item + 1]; ++at)
         sums.add(&sequences.events[occurrences[at].position], occurrences[at].user);

@@ -1,7 +1,6 @@
 #include "train/neighbours/nearest.hpp"
 
 #include <algorithm>
-#include <mutex>
 
 #include "data/grouping.hpp"
 #include "model/terms/neighbour_mean.hpp"
@@ -11,30 +10,6 @@
 
 namespace latentrec {
 namespace {
-
-// A comparer has sums for every item, which are too large to clear for each piece, so the pieces pass them
-// on.
-class ComparerPool {
- public:
-  ComparerPool(const PairMeasure& measure, int items) : measure_(measure), items_(items) {}
-
-  void lend(Callback<void(ItemComparer&)> use) {
-    std::unique_lock lock(mutex_);
-    if (spare_.empty()) spare_.emplace_back(measure_, items_);
-    ItemComparer comparer = std::move(spare_.back());
-    spare_.pop_back();
-    lock.unlock();
-    use(comparer);
-    lock.lock();
-    spare_.push_back(std::move(comparer));
-  }
-
- private:
-  PairMeasure measure_;
-  int items_;
-  std::mutex mutex_;
-  std::vector<ItemComparer> spare_;
-};
 
 // Alternating least squares, as in baseline.
 Task fitBiases(const CsrMatrix& rated, NeighbourMeanTerm& term) {
@@ -73,22 +48,21 @@ Task compareItems(Trainer& trainer, const CsrMatrix& values, const PairMeasure& 
 
   const Ranges ranges(costs, 0, 0);
   constexpr int kPiecesPerReport = 64;
-  ComparerPool pool(measure, values.columns);
+  PerThread<ItemComparer> comparers;
   table.columns = values.columns;
   table.starts.resize(values.columns + 1);
   for (int first = 0; first < ranges.size(); first += kPiecesPerReport) {
     const int count = std::min(kPiecesPerReport, ranges.size() - first);
     std::vector<Entries> found(count);
     co_await parallelFor(count, [&](int piece) {
-      pool.lend([&](ItemComparer& comparer) {
-        for (int item = ranges.begin(first + piece); item < ranges.end(first + piece); ++item) {
-          const Row users = byItem[item];
-          for (int at = 0; at < users.size; ++at)
-            comparer.add(item, users.ratings[at], values[users.indices[at]]);
-          comparer.take(item, found[piece]);
-          table.starts[item + 1] = static_cast<uint32_t>(found[piece].size());
-        }
-      });
+      ItemComparer& comparer = comparers.own(measure, values.columns);
+      for (int item = ranges.begin(first + piece); item < ranges.end(first + piece); ++item) {
+        const Row users = byItem[item];
+        for (int at = 0; at < users.size; ++at)
+          comparer.add(item, users.ratings[at], values[users.indices[at]]);
+        comparer.take(item, found[piece]);
+        table.starts[item + 1] = static_cast<uint32_t>(found[piece].size());
+      }
     });
     for (int piece = 0; piece < count; ++piece) {
       for (int item = ranges.begin(first + piece); item < ranges.end(first + piece); ++item)
