@@ -21,8 +21,8 @@ float dotRow(const Vector& dense, const Row& sparse) {
   return sum;
 }
 
-// The cosine of `item` with each of `others`.
-Vector cosinesWith(const CsrMatrix& features, int item, std::span<const int> others) {
+// The dot product of `item` with each of `others`.
+Vector productsWith(const CsrMatrix& features, int item, std::span<const int> others) {
   Vector own(features.columns);
   addRow(own, features[item], 1);
   Vector result(others.size());
@@ -50,7 +50,7 @@ class ContentScorer final : public SignalScorer {
   }
 
   Vector contributions(const Query& query, int item) override {
-    Vector result = cosinesWith(term_.featuresByItem, item, query.history.touched());
+    Vector result = productsWith(term_.featuresByItem, item, query.history.touched());
     for (size_t entry = 0; entry < result.size(); ++entry)
       result[entry] *= weightOf(item) * scale_ * profile_->liking[kRecent][entry];
     return result;
@@ -112,7 +112,8 @@ void ContentTerm::describe(const Dataset& data) {
   for (size_t begin = 0, end = 0; begin < all.size(); begin = end) {
     while (end < all.size() && all.indices[end] == all.indices[begin]) ++end;
     if (end - begin < 2) continue;
-    const float rarity = std::log(static_cast<float>(describedItems + 1) / static_cast<float>(end - begin));
+    const float rarity = std::pow(
+        std::log(static_cast<float>(describedItems + 1) / static_cast<float>(end - begin)), rarityExponent);
     for (size_t at = begin; at < end; ++at) {
       const auto item = static_cast<int>(all.times[at]);
       itemsByFeature.indices.push_back(item);
@@ -123,6 +124,9 @@ void ContentTerm::describe(const Dataset& data) {
     itemsByFeature.starts.push_back(static_cast<uint32_t>(itemsByFeature.size()));
   }
 
+  const auto priorSquare = static_cast<float>(
+      lengthPrior * std::accumulate(squares.begin(), squares.end(), 0.0) / std::max(describedItems, 1));
+
   // Each item's row is filled from its end, which leaves `starts` at the beginnings.
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   featuresByItem.columns = itemsByFeature.rows();
@@ -130,7 +134,8 @@ void ContentTerm::describe(const Dataset& data) {
   for (int feature = itemsByFeature.rows() - 1; feature >= 0; --feature) {
     for (uint32_t at = itemsByFeature.starts[feature]; at < itemsByFeature.starts[feature + 1]; ++at) {
       const int item = itemsByFeature.indices[at];
-      featuresByItem.set(--starts[item], {feature, itemsByFeature.ratings[at] /= std::sqrt(squares[item])});
+      featuresByItem.set(--starts[item],
+                         {feature, itemsByFeature.ratings[at] /= std::sqrt(squares[item] + priorSquare)});
     }
   }
   unfamiliarity.resize(data.items);
@@ -140,20 +145,25 @@ void ContentTerm::describe(const Dataset& data) {
 void ContentTerm::archive(Archive& archive, const Dataset& data) {
   archive.number("scale", scale);
   archive.number("priorUsers", priorUsers);
-  archive.require(priorUsers > 0, "priorUsers");
+  archive.number("rarityExponent", rarityExponent);
+  archive.number("lengthPrior", lengthPrior);
+  archive.require(priorUsers > 0 && rarityExponent >= 0 && rarityExponent <= 2 && lengthPrior >= 0,
+                  "constants");
   if (archive.isLoading()) describe(data);
 }
 
 std::unique_ptr<TermScorer> ContentTerm::scorer() const { return std::make_unique<ContentScorer>(*this); }
 
 Vector ContentTerm::itemSimilarities(int item, std::span<const int> candidates) const {
-  return featuresByItem.count(item) == 0 ? Vector() : cosinesWith(featuresByItem, item, candidates);
+  return featuresByItem.count(item) == 0 ? Vector() : productsWith(featuresByItem, item, candidates);
 }
 
 ContentTerm& addContentTerm(TermSum& blend) {
   auto& term = blend.add<ContentTerm>();
   term.scale = 5;
   term.priorUsers = 3;
+  term.rarityExponent = 1.5F;
+  term.lengthPrior = 0.5F;
   term.signalWeights = DenseMatrix(kWeightRows, ContentTerm::kSignals);
   for (int row = 0; row < kLengths * static_cast<int>(Occasion::noHistory); ++row)
     term.signalWeights.assign(row, ContentTerm::kDefaultWeights.data());
@@ -169,6 +179,8 @@ void ContentTerm::update(const Change& change, Transaction& transaction) {
   if (!change.describedItems.empty()) {
     const auto rebuilt = std::make_shared<ContentTerm>();
     rebuilt->priorUsers = priorUsers;
+    rebuilt->rarityExponent = rarityExponent;
+    rebuilt->lengthPrior = lengthPrior;
     rebuilt->describe(change.data);
     transaction.toggle([this, rebuilt] {
       std::swap(featuresByItem, rebuilt->featuresByItem);

@@ -6,8 +6,8 @@
 
 namespace latentrec {
 
-// How like the history an item's attributes and words are. The first signal is scale × the cosine of the
-// item's TF-IDF vector with Σ entry's recent liking × its vector. The second is the first times the item's
+// How like the history an item's attributes and words are. The first signal is scale × the item's TF-IDF
+// vector · the direction of Σ entry's recent liking × its vector. The second is the first times the item's
 // `unfamiliarity`, so that descriptions can count for more until rows come.
 class ContentTerm final : public TermOf<ContentTerm> {
  public:
@@ -20,10 +20,13 @@ class ContentTerm final : public TermOf<ContentTerm> {
   float scale = 0;
   // unfamiliarity = priorUsers / (the item's users + priorUsers).
   float priorUsers = 0;
+  float rarityExponent = 0;
+  float lengthPrior = 0;
 
   // The rest follows from the model's data. A feature is an attribute or a word that two or more items have,
-  // and weighs log((described items + 1) / its items). The weights are in `ratings`, and an item's have
-  // length 1.
+  // and weighs log((described items + 1) / its items)^rarityExponent. The weights are in `ratings`. An item's
+  // are divided by √(their squares' sum + lengthPrior × the mean of such sums), so that a short description
+  // counts for less.
   CsrMatrix featuresByItem;
   CsrMatrix itemsByFeature;
   Vector unfamiliarity;

@@ -42,7 +42,9 @@ Design designFor(Trainer& trainer, const EventLog& log) {
     design.neighbours = 32;
   } else {
     // Where there is an order of clicks, neighbours tell what the weaker factors would.
-    design.spectralRank = trainer.options.resolveInteger("factors", isOrderOfClicks ? 64 : 128);
+    // Elsewhere, factors past about a fourteenth of the table's shorter side are noise.
+    const int supported = std::clamp(padded(std::min(trainer.users(), trainer.items()) / 14), 64, 128);
+    design.spectralRank = trainer.options.resolveInteger("factors", isOrderOfClicks ? 64 : supported);
     // A gradient method needs more steps than a small table gives.
     design.softmaxWidth = pairs >= 5000 ? 32 : 0;
     // Factors know less of items with few users, and more neighbours make up for it.
@@ -109,7 +111,7 @@ class SignalTrainer {
   }
 
   Task runEpochs(const Sequences& sequences, double fraction) {
-    const int epochs = isFirstTime_ ? (design.spectralRank > 0 ? 3 : 5) : 2;
+    const int epochs = isFirstTime_ ? 3 : 2;
     const double from = trainer_.progress().fraction;
     if (isFirstTime_) co_await softmax_.start();
     for (int epoch = 1; epoch <= epochs; ++epoch) {

@@ -12,7 +12,7 @@ namespace {
 // An event is paired with this many on each side, or with more where they share its time.
 constexpr int kWindow = 10;
 // An item with more events than this is judged from an even sample of them.
-constexpr uint32_t kMostEvents = 300;
+constexpr uint32_t kMostEvents = 200;
 constexpr float kGain = 50;
 
 struct Neighbour {
