@@ -30,7 +30,7 @@ constexpr auto kFields<Kept> = std::tuple{Field{"users", &Kept::users}, Field{"i
 
 template <>
 constexpr auto kFields<SaveOptions> =
-    std::tuple{Field{"withUsers", &SaveOptions::withUsers}, Field{"isQuantized", &SaveOptions::isQuantized}};
+    std::tuple{Field{"withUsers", &SaveOptions::withUsers}, Field{"bits", &SaveOptions::bits}};
 
 namespace {
 

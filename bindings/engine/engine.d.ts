@@ -40,7 +40,7 @@ interface EmbindModule {
   removeItem(model: Model, item: number): void;
   compact(copy: Model, users: ArrayLike<number>, items: ArrayLike<number>): { users: Int32Array; items: Int32Array; userAttributes: Int32Array; };
   publish(copy: Model, items: ArrayLike<number>, minUsers: number): { users: Int32Array; items: Int32Array; userAttributes: Int32Array; };
-  save(model: Model, options: { withUsers: boolean; isQuantized: boolean; }): { name: string; type: string; columns: number; bytes: Uint8Array; }[];
+  save(model: Model, options: { withUsers: boolean; bits: number; }): { name: string; type: string; columns: number; bytes: Uint8Array; }[];
   scaleOf(model: Model): Float32Array;
   hasImportedFactors(model: Model): boolean;
   rowsOf(model: Model): { user: Int32Array; item: Int32Array; rating: Float32Array; weight: Float32Array; time: Float64Array; };

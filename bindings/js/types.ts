@@ -118,8 +118,8 @@ export interface SaveOptions {
   users: boolean;
   /** With `users: false`, what rests on fewer people than this is left out. 5 by default; 1 is for made-up or public data. */
   minUsers?: number;
-  /** `'float32'` (the default) is exact; `'int8'` is about a quarter of the size. */
-  precision?: 'float32' | 'int8';
+  /** `'float32'` (the default) is exact; `'int8'` is about a quarter of the size; `'int4'` is smaller still, and suits lists better than ratings. */
+  precision?: 'float32' | 'int8' | 'int4';
 }
 
 export interface RetrainOptions {

@@ -59,15 +59,39 @@ bool restoreZeros(std::vector<uint8_t>& bytes, size_t size, const std::vector<ui
   return true;
 }
 
-// Each row becomes whole multiples of its own scale.
-void quantize(const DenseMatrix& matrix, std::vector<int8_t>& rounded, Vector& scales) {
+// Each row becomes whole multiples of its own scale, from −most to most.
+void quantize(const DenseMatrix& matrix, int most, std::vector<int8_t>& rounded, Vector& scales) {
+  rounded.resize(static_cast<size_t>(matrix.rows()) * matrix.width());
+  int8_t* next = rounded.data();
   for (int row = 0; row < matrix.rows(); ++row) {
     const std::span values(matrix[row], matrix.width());
     float largest = 1e-30F;
     for (const float value : values) largest = std::max(largest, std::abs(value));
-    scales.push_back(largest / INT8_MAX);
-    for (const float value : values) rounded.push_back(static_cast<int8_t>(std::rint(value / scales.back())));
+    const float scale = scales.emplace_back(largest / static_cast<float>(most));
+    for (const float value : values) *next++ = static_cast<int8_t>(std::rint(value / scale));
   }
+}
+
+// Each two rows become one, with the first in the low four bits.
+std::vector<uint8_t> packRows(const std::vector<int8_t>& values, size_t rows, size_t width) {
+  std::vector<uint8_t> packed((rows + 1) / 2 * width);
+  for (size_t row = 0; row < rows; ++row) {
+    for (size_t column = 0; column < width; ++column)
+      packed[row / 2 * width + column] |= (values[row * width + column] & 15) << row % 2 * 4;
+  }
+  return packed;
+}
+
+// The reverse of `packRows`. Empty unless `packed` holds that many rows.
+std::vector<int8_t> unpackRows(const std::vector<uint8_t>& packed, size_t rows, size_t width) {
+  if (packed.size() != uint64_t{(rows + 1) / 2} * width) return {};
+  std::vector<int8_t> values(rows * width);
+  for (size_t row = 0; row < rows; ++row) {
+    for (size_t column = 0; column < width; ++column)
+      values[row * width + column] =
+          static_cast<int8_t>(((packed[row / 2 * width + column] >> row % 2 * 4 & 15) ^ 8) - 8);
+  }
+  return values;
 }
 
 }  // namespace
@@ -181,7 +205,7 @@ void Archive::magnitudes(const char* name, Vector& values, int size) {
   constexpr float kCodesPerDoubling = 16;
   const std::string codesName = std::string(name) + ".codes";
   float largest = 0;
-  for (const float value : values) largest = options_.isQuantized ? std::max(largest, value) : 0;
+  for (const float value : values) largest = options_.bits < 32 ? std::max(largest, value) : 0;
   number((codesName + ".largest").c_str(), largest);
   if (largest == 0) {
     floats(name, values, size);
@@ -203,25 +227,32 @@ void Archive::magnitudes(const char* name, Vector& values, int size) {
 }
 
 void Archive::matrix(const char* name, DenseMatrix& matrix, int rows, int width) {
-  anyMatrix(name, matrix, rows, width, false);
+  anyMatrix(name, matrix, rows, width, 32);
 }
 
 void Archive::largeMatrix(const char* name, DenseMatrix& matrix, int rows, int width) {
-  anyMatrix(name, matrix, rows, width, isLoading() ? hasType(name, kTypeName<int8_t>) : options_.isQuantized);
+  const int stored = hasType(name, kTypeName<int8_t>) ? 8 : hasType(name, kTypeName<uint8_t>) ? 4 : 32;
+  anyMatrix(name, matrix, rows, width, isLoading() ? stored : options_.bits);
 }
 
-void Archive::anyMatrix(const char* name, DenseMatrix& matrix, int rows, int width, bool isQuantized) {
+void Archive::anyMatrix(const char* name, DenseMatrix& matrix, int rows, int width, int bits) {
+  const bool isQuantized = bits < 32;
   Vector values;
   Vector scales;
   std::vector<int8_t> rounded;
+  std::vector<uint8_t> packed;
   if (!isLoading() && matrix.width() == 0) return;
-  if (!isLoading() && isQuantized) quantize(matrix, rounded, scales);
+  if (!isLoading() && isQuantized) quantize(matrix, (1 << (bits - 1)) - 1, rounded, scales);
+  if (!isLoading() && bits == 4) packed = packRows(rounded, matrix.rows(), matrix.width());
   for (int row = 0; row < matrix.rows() && !isLoading() && !isQuantized; ++row)
     values.insert(values.end(), matrix[row], matrix[row] + matrix.width());
-  const int columns = isQuantized ? list(name, rounded, matrix.width()) : list(name, values, matrix.width());
+  const int columns = bits == 4   ? list(name, packed, matrix.width())
+                      : bits == 8 ? list(name, rounded, matrix.width())
+                                  : list(name, values, matrix.width());
   if (isQuantized) list(std::string(name) + ".scales", scales);
   if (!isLoading()) return;
 
+  if (bits == 4) rounded = unpackRows(packed, scales.size(), columns);
   const size_t count = values.size() + rounded.size();
   require(count == 0 || width == kAnySize || columns == width, name);
   width = count > 0 ? columns : 0;

@@ -25,8 +25,8 @@ struct Array {
 struct SaveOptions {
   // Without this, nothing that belongs to one user is kept.
   bool withUsers = true;
-  // Rounds the large matrices to eight bits.
-  bool isQuantized = false;
+  // For each value of the large matrices: 32, 8 or 4.
+  int bits = 32;
 };
 
 // Moves each part of a model to or from its arrays, so that a list of parts is written once for both. Saving
@@ -104,7 +104,7 @@ class Archive {
 
  private:
   double numberIn(const char* name, double value, double least, double most);
-  void anyMatrix(const char* name, DenseMatrix& matrix, int rows, int width, bool isQuantized);
+  void anyMatrix(const char* name, DenseMatrix& matrix, int rows, int width, int bits);
 
   template <class Element>
   int list(const std::string& name, std::vector<Element>& values, int columns = 1);

@@ -17,11 +17,11 @@ void Calendar::archive(Archive& archive, int items) {
   archive.number("daily", daily);
   archive.number("driftExponent", driftExponent);
   archive.number("driftUnit", driftUnit);
-  archive.number("knotExponent", knotExponent);
+
   archive.number("knotDecay", knotDecay);
   archive.number("driftPenalty", driftPenalty);
   archive.number("dayPenalty", dayPenalty);
-  archive.require(firstDay <= lastDay && driftUnit > 0 && knotExponent <= 0.5F, "lastDay");
+  archive.require(firstDay <= lastDay && driftUnit > 0, "lastDay");
 }
 
 Timeline::Timeline(const Calendar& calendar, int factors, const Row& history)
@@ -41,9 +41,7 @@ Timeline::Timeline(const Calendar& calendar, int factors, const Row& history)
   firstDay_ = days_.front();
   lastDay_ = days_.back();
   if (calendar.drift != Calendar::Drift::none && lastDay_ > firstDay_) {
-    driftEffects_ =
-        isSpline_ ? std::max(2, static_cast<int>(std::lround(std::pow(dated, double{calendar.knotExponent}))))
-                  : 1;
+    driftEffects_ = isSpline_ ? std::max(2, static_cast<int>(std::lround(std::sqrt(std::sqrt(dated))))) : 1;
   }
   days_.erase(
       calendar.daily == Calendar::Daily::none ? days_.begin() : std::unique(days_.begin(), days_.end()),

@@ -33,9 +33,9 @@ struct Calendar {
   // unit makes its size the same whatever the span of dates.
   float driftExponent = 0.4F;
   float driftUnit = 1;
-  // A user with n dated ratings has n^knotExponent evenly spaced knots in their spline. One that is d
+  // A user with n dated ratings has n^¼ evenly spaced knots in their spline. One that is d
   // spacings away has the weight exp(−knotDecay · d).
-  float knotExponent = 0.25F;
+
   float knotDecay = 2;
   // The ridge penalties with which a visitor's effects are fitted.
   float driftPenalty = 0;

@@ -218,7 +218,7 @@ void readTimeEffects(Archive& archive, FactorTerm& term, int items) {
   archive.number("dayPenalty", calendar.dayPenalty);
   archive.largeMatrix("binBiases", calendar.binBiases, items, kAny);
   calendar.driftExponent = 0.4F;
-  calendar.knotExponent = 0.25F;
+
   calendar.knotDecay = 2;
 }
 

@@ -40,13 +40,15 @@ describeEach(VARIANTS, (options) => {
     assert.equal(shipped.recommend('me').length, 10);
   });
 
-  test('is smaller and nearly the same in int8', async () => {
-    const bytes = original().save({ users: true, precision: 'int8' });
-    if (original().options.factors >= 8) assertBelow(bytes.length, bytesOf(original()).length);
-    const small = await load(bytes);
-    for (const who of [USER, HISTORY]) {
-      const exact = scoresOf(original(), who);
-      assertNear(scoresOf(small, who), exact, 0.03 * (Math.max(...exact) - Math.min(...exact)));
-    }
-  });
+  for (const [precision, tolerance] of Object.entries({ int8: 0.03, int4: 0.3 })) {
+    test(`is smaller and nearly the same in ${precision}`, async () => {
+      const bytes = original().save({ users: true, precision });
+      if (original().options.factors >= 8) assertBelow(bytes.length, bytesOf(original()).length);
+      const small = await load(bytes);
+      for (const who of [USER, HISTORY]) {
+        const exact = scoresOf(original(), who);
+        assertNear(scoresOf(small, who), exact, tolerance * (Math.max(...exact) - Math.min(...exact)));
+      }
+    });
+  }
 });

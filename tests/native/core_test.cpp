@@ -261,7 +261,7 @@ TEST_P(EveryAlgorithm, ServesUpdatesAndReopensOnEveryShape) {
       const Model reopened = reopen(model, {});
       EXPECT_TRUE(toArrays(reopened, {}) == toArrays(model, {}));
       EXPECT_EQ(serve(reopened), serve(model));
-      Model shipped = reopen(model, {false, true});
+      Model shipped = reopen(model, {false, 8});
       EXPECT_EQ(shipped.data.users, 0);
       expectFiniteAnswers(shipped);
       change(shipped);
@@ -278,7 +278,7 @@ TEST_P(EveryAlgorithm, RefusesOrSurvivesMutatedArchives) {
   int refused = 0;
   for (int round = 0; round < kRounds; ++round) {
     const bool withUsers = round % 4 != 0;
-    std::vector<Array> arrays = toArrays(model, {withUsers, round % 3 == 0});
+    std::vector<Array> arrays = toArrays(model, {withUsers, std::array{8, 32, 4}[round % 3]});
     for (int count = 0; count <= round % 2; ++count) mutate(arrays, random);
     try {
       Model opened = fromArrays(
@@ -286,7 +286,7 @@ TEST_P(EveryAlgorithm, RefusesOrSurvivesMutatedArchives) {
       serve(opened);
       change(opened);
       serve(opened);
-      toArrays(opened, {true, true});
+      toArrays(opened, {true, 4});
     } catch (const std::invalid_argument&) {
       ++refused;
     } catch (const std::range_error&) {

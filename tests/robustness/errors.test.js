@@ -134,7 +134,7 @@ test("bad arguments to a model's methods", async () => {
     [() => model.itemFactors('unknown'), /item "unknown"/],
     [() => model.similarItems('x', { novelty: 1 }), /no option "novelty"/],
     [() => model.save(), /users.*true keeps.*false leaves/],
-    [() => model.save({ users: true, precision: 'int4' }), /precision is "int4".*"int8"/],
+    [() => model.save({ users: true, precision: 'int2' }), /precision is "int2".*"int8"/],
     [() => load('model.bin'), /"model.bin".*fetch/],
   ]) {
     await refuses(action, message);

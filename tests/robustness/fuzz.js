@@ -147,7 +147,10 @@ for (const variant of VARIANTS) {
   model.update([{ user: 1, item: 'late', rating: 3 }]);
   samples.push([
     nameOf(variant),
-    [model.save({ users: true }), model.save({ users: false, minUsers: 1, precision: 'int8' })],
+    [
+      model.save({ users: true }),
+      ...['int8', 'int4'].map((precision) => model.save({ users: false, minUsers: 1, precision })),
+    ],
   ]);
 }
 const donors = samples.flatMap(([, files]) => files.flatMap((file) => read(file).arrays));
@@ -156,7 +159,11 @@ const counts = { loaded: 0, refused: 0, failed: 0 };
 for (const [index, [name, files]] of samples.entries()) {
   assert.ok(write(files[0], read(files[0])).equals(files[0]), 'the fuzzer does not write the format');
   for (let round = firstSeed; round < firstSeed + rounds; round++) {
-    const [file, change] = damage(files[round % 3 === 0 ? 1 : 0], donors, round * samples.length + index);
+    const [file, change] = damage(
+      files[round % 3 === 0 ? 1 + (round % 2) : 0],
+      donors,
+      round * samples.length + index,
+    );
     try {
       counts[(await loadAndUse(file)) ? 'loaded' : 'refused']++;
     } catch (error) {

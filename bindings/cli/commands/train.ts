@@ -13,7 +13,7 @@ const FLAGS = {
     out: { value: text('MODEL'), help: 'Where to write the model. Required' },
     keepUsers: { help: "Keep every user's id and history. The file must then stay private" },
     precision: {
-      value: oneOf(['int8', 'float32']),
+      value: oneOf(['int4', 'int8', 'float32']),
       help: 'int8 by default, and float32, which is exact, with --keep-users',
     },
     skipCheck: { help: 'Do not train a second model to report the quality' },

@@ -14,7 +14,8 @@ constexpr int kLongestHistory = 1000;
 constexpr float kLargestSet = 40;
 constexpr size_t kAnswersPerSet = 8;
 // A user has one whole history and many parts of it, and it is the whole that lists are mostly made from.
-constexpr float kImportanceOfAll = 4;
+constexpr float kImportanceOfAll = 12;
+constexpr size_t kAnswersOfAll = 64;
 // A question costs a pass over the items, so a larger catalogue than this gets fewer, down to a quarter.
 constexpr double kLargeCatalogue = 50'000;
 
@@ -100,7 +101,8 @@ class Asker {
     for (int step = 0; step < size(); ++step) {
       const int other = (place + step) % size();
       if (isHeldOut(other)) {
-        if (question.answers.size() < kAnswersPerSet) addAnswer(question, other);
+        if (question.answers.size() < (isFromAll ? kAnswersOfAll : kAnswersPerSet))
+          addAnswer(question, other);
       } else if (question.events.size() < wanted) {
         addEvent(question, other, false);
       } else {
