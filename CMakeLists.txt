@@ -75,6 +75,13 @@ else()
   target_compile_options(core PUBLIC -Oz -flto -fvisibility=hidden -fwhole-program-vtables -fvirtual-function-elimination)
   # The vector kernels take up to twice as long unless their loops are unrolled.
   optimize("-O2;-fno-vectorize" src/linalg/*.cpp src/train/sgd/*.cpp)
+  if(LATENTREC_SERVE)
+    # A visitor's list solves its equations only once, and waits longer for the download.
+    optimize(-Oz src/linalg/normal_equations.cpp)
+  else()
+    # Every training starts by sorting its rows.
+    optimize(-O2 src/data/counting_sort.cpp src/data/grouping.cpp)
+  endif()
   # At the link, the level applies to the system libraries and to Binaryen. It costs no speed.
   target_link_options(core PUBLIC -Oz -flto -sEMBIND_AOT)
 endif()

@@ -6,6 +6,19 @@
 
 namespace latentrec {
 
+template <class Value>
+[[gnu::noinline]] void setZeros(std::vector<Value>& vector, size_t size) {
+  if (size > vector.capacity()) {
+    vector = std::vector<Value>(size);
+  } else {
+    vector.resize(size);
+    std::fill(vector.begin(), vector.end(), 0);
+  }
+}
+template void setZeros(Vector&, size_t);
+template void setZeros(std::vector<int>&, size_t);
+template void setZeros(std::vector<uint8_t>&, size_t);
+
 DenseMatrix::DenseMatrix(int rows, int width) : width_(width) { resize(rows); }
 DenseMatrix::DenseMatrix(const DenseMatrix&) = default;
 DenseMatrix& DenseMatrix::operator=(const DenseMatrix&) = default;

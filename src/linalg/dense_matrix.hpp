@@ -10,11 +10,10 @@ namespace latentrec {
 
 using Vector = std::vector<float>;
 
-// Several times faster than `assign`, which the compiler leaves as a loop.
-inline void setZeros(Vector& vector, size_t size) {
-  vector.resize(size);
-  if (size > 0) std::memset(vector.data(), 0, size * sizeof(float));
-}
+// Several times faster than `assign`, which is a loop where code is compiled for size. For floats, ints and
+// bytes.
+template <class Value>
+void setZeros(std::vector<Value>& vector, size_t size);
 
 // Starts storage on a cache line, so that a short row touches as few lines as it can.
 template <class Element>

@@ -7,17 +7,25 @@ namespace latentrec {
 
 Vector cosines(const float* query, const DenseMatrix& rows, std::span<const int> candidates,
                const float* origin, const float* metric) {
-  const auto product = [&, packets = rows.packets()](const float* a, const float* b) {
-    return total(sumOfPackets(packets, [&](int packet) {
-      const Packet centre = load(origin, packet);
-      return (load(a, packet) - centre) * load(metric, packet) * (load(b, packet) - centre);
-    }))[0];
+  // The product of a row with the query, and then its own square.
+  const auto productsOf = [&, packets = rows.packets()](const float* row) {
+    Packet products{};
+    Packet squares{};
+#pragma GCC unroll 2
+    for (int packet = 0; packet < packets; ++packet) {
+      const Packet centred = load(row, packet) - load(origin, packet);
+      const Packet weighted = centred * load(metric, packet);
+      products += weighted * (load(query, packet) - load(origin, packet));
+      squares += weighted * centred;
+    }
+    return std::pair(total(products)[0], total(squares)[0]);
   };
-  const float norm = std::sqrt(product(query, query));
-  Vector result(candidates.size());
+  const float norm = std::sqrt(productsOf(query).second);
+  Vector result;
+  setZeros(result, candidates.size());
   for (size_t at = 0; at < candidates.size(); ++at) {
-    const float* const row = rows[candidates[at]];
-    const float cosine = product(query, row) / (norm * std::sqrt(product(row, row)));
+    const auto [product, square] = productsOf(rows[candidates[at]]);
+    const float cosine = product / (norm * std::sqrt(square));
     result[at] = std::isfinite(cosine) ? std::clamp(cosine, -1.0F, 1.0F) : 0;
   }
   return result;

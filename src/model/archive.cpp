@@ -26,13 +26,10 @@ bool isZero(const uint8_t* value, size_t size) {
   return std::all_of(value, value + size, [](uint8_t byte) { return byte == 0; });
 }
 
-// Leaves the zeros out of `bytes`, whose values are `size` long, if that makes a smaller file. Returns a mask
-// with a bit for each value, set where it was kept, and then one more set bit to mark the end.
+// Leaves the zeros out of `bytes`, whose values are `size` long. Returns a mask with a bit for each value,
+// set where it was kept, and then one more set bit to mark the end.
 std::vector<uint8_t> dropZeros(std::vector<uint8_t>& bytes, size_t size) {
   const size_t count = bytes.size() / size;
-  size_t zeros = 0;
-  for (size_t at = 0; at < count; ++at) zeros += isZero(&bytes[at * size], size) ? 1 : 0;
-  if (zeros * size < 2 * (count / 8 + kBytesPerArray)) return {};
   std::vector<uint8_t> mask(count / 8 + 1);
   size_t kept = 0;
   for (size_t at = 0; at <= count; ++at) {
@@ -126,13 +123,15 @@ bool Archive::hasType(const std::string& name, const char* type) {
   return array != nullptr && array->type == type;
 }
 
-// `data` has `count` values of `size` bytes. An empty array is left out.
+// `data` has `count` values of `size` bytes. An empty array is left out, and so are the zeros if that makes a
+// smaller file.
 void Archive::put(const std::string& name, const char* type, int columns, const void* data, size_t count,
-                  size_t size) {
+                  size_t size, size_t zeros) {
   if (count == 0) return;
   const auto* first = static_cast<const uint8_t*>(data);
   std::vector<uint8_t> bytes(first, first + count * size);
-  std::vector<uint8_t> mask = dropZeros(bytes, size);
+  std::vector<uint8_t> mask;
+  if (zeros * size >= 2 * (count / 8 + kBytesPerArray)) mask = dropZeros(bytes, size);
   arrays_.push_back({prefix_ + name, type, columns, std::move(bytes)});
   if (!mask.empty()) arrays_.push_back({prefix_ + name + ".mask", kTypeName<uint8_t>, 1, std::move(mask)});
 }
@@ -152,7 +151,8 @@ Array Archive::take(const std::string& name, const char* type, size_t size) {
 template <class Element>
 int Archive::list(const std::string& name, std::vector<Element>& values, int columns) {
   if (!isLoading()) {
-    put(name, kTypeName<Element>, columns, values.data(), values.size(), sizeof(Element));
+    put(name, kTypeName<Element>, columns, values.data(), values.size(), sizeof(Element),
+        std::ranges::count(values, Element{}));
     return columns;
   }
   const Array array = take(name, kTypeName<Element>, sizeof(Element));

@@ -109,7 +109,7 @@ class Archive {
   template <class Element>
   int list(const std::string& name, std::vector<Element>& values, int columns = 1);
   void put(const std::string& name, const char* type, int columns, const void* data, size_t count,
-           size_t size);
+           size_t size, size_t zeros);
   Array take(const std::string& name, const char* type, size_t size);
   Array* find(const std::string& name);
   bool hasType(const std::string& name, const char* type);

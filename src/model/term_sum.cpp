@@ -27,7 +27,8 @@ void TermSum::archive(Archive& archive, const Dataset& data) {
   if (archive.isLoading() && archive.hasGroup("blend")) blend.emplace();
   if (blend) blend->archive(archive);
   for (size_t position = 0;; ++position) {
-    const Archive::Group numbered(archive, std::to_string(position));
+    archive.require(position < 10, "terms");
+    const Archive::Group numbered(archive, {static_cast<char>('0' + position)});
     if (auto found = archive.isLoading() ? findTerm(archive) : nullptr) terms.push_back(std::move(found));
     if (position == terms.size()) return;
     Term& term = *terms[position];

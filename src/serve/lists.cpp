@@ -1,10 +1,14 @@
 #include "serve/lists.hpp"
 
+#include "linalg/dense_matrix.hpp"
+
 namespace latentrec {
 
 std::vector<uint8_t> Selection::blocked(int size) const {
-  std::vector<uint8_t> flags(size, only ? 1 : 0);
+  std::vector<uint8_t> flags;
+  setZeros(flags, size);
   if (only) {
+    std::ranges::fill(flags, 1);
     for (const int index : *only) flags[index] = 0;
   }
   for (const int index : exclude) flags[index] = 1;
@@ -13,7 +17,8 @@ std::vector<uint8_t> Selection::blocked(int size) const {
 
 std::vector<int> Selection::candidates(int size) const {
   const std::vector<uint8_t> flags = blocked(size);
-  std::vector<int> indices(size);
+  std::vector<int> indices;
+  setZeros(indices, size);
   size_t found = 0;
   for (int index = 0; index < size; ++index) {
     indices[found] = index;

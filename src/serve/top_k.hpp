@@ -12,7 +12,7 @@ struct Scored {
   float score;
 };
 
-// Decay the best few of the scores offered to it. Of two equal scores, the lower index is the better.
+// Keeps the best few of the scores offered to it. Of two equal scores, the lower index is the better.
 class TopK {
  public:
   explicit TopK(int capacity) : capacity_(capacity) {}

@@ -41,7 +41,7 @@ class ContentScorer final : public SignalScorer {
   }
 
   void addBounds(std::span<const ItemIndex> /*index*/, Vector& bounds) override {
-    alike_.assign(bounds.size(), 0);
+    setZeros(alike_, bounds.size());
     for (int feature = 0; feature < term_.itemsByFeature.rows(); ++feature) {
       if (direction_[feature] != 0) addRow(alike_, term_.itemsByFeature[feature], direction_[feature]);
     }
@@ -59,7 +59,7 @@ class ContentScorer final : public SignalScorer {
  private:
   void read(const Query& query) override {
     const int features = term_.featuresByItem.columns;
-    direction_.assign(padded(features), 0);
+    setZeros(direction_, padded(features));
     for (int entry = 0; entry < query.history.size; ++entry)
       addRow(direction_, term_.featuresByItem[query.history.indices[entry]],
              profile_->liking[kRecent][entry]);

@@ -10,8 +10,9 @@ namespace {
 // A packet holds one value for each signal, and then one for the fresh rows alone.
 class NeighbourScorer final : public SignalScorer {
  public:
-  explicit NeighbourScorer(const NeighbourTerm& term)
-      : SignalScorer(term), term_(term), slots_(term.table.columns) {}
+  explicit NeighbourScorer(const NeighbourTerm& term) : SignalScorer(term), term_(term) {
+    setZeros(slots_, term.table.columns);
+  }
 
   Signals signals(int item) const override {
     Signals values{};

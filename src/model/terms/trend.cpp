@@ -30,9 +30,16 @@ class TrendScorer final : public SignalScorer {
   }
 
   void addBounds(std::span<const ItemIndex> /*index*/, Vector& bounds) override {
-    for (int signal = 0; signal < TrendTerm::kSignals; ++signal) {
-      axpy(bounds.data(), term_.signal(signal).data(), weights_[signal],
-           packetsFor(static_cast<int>(bounds.size())));
+    const float* values[TrendTerm::kSignals];
+    for (int signal = 0; signal < TrendTerm::kSignals; ++signal) values[signal] = term_.signal(signal).data();
+    const Signals weights = weights_;
+    float* const sums = bounds.data();
+    for (int packet = packetsFor(static_cast<int>(bounds.size())) - 1; packet >= 0; --packet) {
+      Packet sum = load(sums, packet);
+#pragma GCC unroll 8
+      for (int signal = 0; signal < TrendTerm::kSignals; ++signal)
+        sum += weights[signal] * load(values[signal], packet);
+      store(sums, packet, sum);
     }
   }
 
