@@ -3,7 +3,7 @@
 
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { load, train } from 'latentrec';
-import { stars } from '../tests/support/data.js';
+import { DAY, stars } from '../tests/support/data.js';
 import { answersOf } from '../tests/support/fixtures.js';
 import { METHODS, withOffered } from '../tests/support/variants.js';
 
@@ -19,10 +19,10 @@ const SMALL = {
   itemAttributes: kinds('item'),
 };
 
-async function make(name, options, saving) {
+async function make(name, options, saving, data = rows) {
   const file = new URL(`${name}.bin`, FIXTURES);
   if (existsSync(file)) return;
-  const model = await train(rows, withOffered(options, SMALL));
+  const model = await train(data, withOffered(options, SMALL));
   model.update([{ user: 'person-0', item: 7, rating: 4 }]);
   const bytes = model.save(saving);
   writeFileSync(file, bytes);
@@ -33,3 +33,20 @@ async function make(name, options, saving) {
 mkdirSync(FIXTURES, { recursive: true });
 for (const options of METHODS) await make(Object.values(options).join('-'), options, { users: true });
 await make('auto-shipped', { algorithm: 'auto' }, { users: false, precision: 'int8' });
+
+// Enough rows for softmax factors, with repeats and titles, so that the blend has every kind of term.
+const clicks = stars({ users: 600, items: 20, density: 0.5 }).flatMap(({ user, item, time }, row) =>
+  row % 3
+    ? [{ user, item, time }]
+    : [
+        { user, item, time },
+        { user, item, time: time + DAY },
+      ],
+);
+const itemText = Object.fromEntries(clicks.map(({ item }) => [item, `a tale of ${item.at(-1) % 3}`]));
+await make(
+  'auto-clicks',
+  { algorithm: 'auto', scale: [1, 5], itemText },
+  { users: false, precision: 'int4' },
+  clicks,
+);

@@ -37,7 +37,9 @@ struct Row {
   [[gnu::always_inline]] float weight(int at) const { return weights != nullptr ? weights[at] : 1.0F; }
   [[gnu::always_inline]] double time(int at) const { return times != nullptr ? times[at] : kAbsent; }
   [[gnu::always_inline]] bool isRated(int at) const { return !std::isnan(rating(at)); }
-  [[gnu::always_inline]] Entry operator[](int at) const { return {indices[at], rating(at), weight(at), time(at)}; }
+  [[gnu::always_inline]] Entry operator[](int at) const {
+    return {indices[at], rating(at), weight(at), time(at)};
+  }
   std::span<const int> touched() const { return {indices, static_cast<size_t>(size)}; }
 };
 
@@ -47,6 +49,12 @@ struct Entries {
   std::vector<float> ratings;
   std::vector<float> weights;
   std::vector<double> times;
+
+  static Entries of(const Row& row) {
+    Entries entries;
+    entries.append(row);
+    return entries;
+  }
 
   size_t size() const { return indices.size(); }
 

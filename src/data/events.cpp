@@ -22,8 +22,7 @@ void writeSorted(const Row& row, bool isByTime, Entries& out, size_t first, Sort
 }
 
 Entries sorted(const Row& row, bool isByTime) {
-  Entries result;
-  result.append(row);
+  Entries result = Entries::of(row);
   SortKeys keys;
   writeSorted(row, isByTime, result, 0, keys);
   return result;
@@ -100,6 +99,7 @@ Task mergeRepeats(CsrMatrix& matrix, CsrMatrix* unmerged) {
 }
 
 Entries standingEvents(const Row& events) {
+  if (!hasRepeats(events)) return Entries::of(events);
   Entries standing;
   for (int at = 0; at < events.size;) {
     int first = at;

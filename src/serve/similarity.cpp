@@ -8,8 +8,6 @@
 namespace latentrec {
 namespace {
 
-
-
 // The cosine of each user's set of items with the query's.
 Vector overlaps(const Dataset& data, const Query& query, std::span<const int> users) {
   std::vector<uint8_t> isTouched(data.items);

@@ -99,7 +99,8 @@ Task Trainer::run(Rows rows, TrainingData data) {
   }
   if (ratings.count > 0 && repeats_->size() > 0) {
     standing_.columns = data.items;
-    co_await eachRow(*repeats_, [&](int user) { standing_.pushRow(standingEvents((*repeats_)[user]).view()); });
+    co_await eachRow(*repeats_,
+                     [&](int user) { standing_.pushRow(standingEvents((*repeats_)[user]).view()); });
   }
   co_await findAlgorithm(data.algorithm)(*this);
 }

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { split, train } from 'latentrec';
 import { assertBelow, assertNear } from '../support/assertions.js';
-import { DAY, grid, historyOf, mean, random, range, START } from '../support/data.js';
+import { DAY, grid, historyOf, mean, random, range, stars, START } from '../support/data.js';
 import { assertHelps, sign } from '../support/held-out.js';
 import { ROWS } from '../support/reference.js';
 
@@ -99,4 +99,15 @@ test("time-svd++: linear drift goes as the 0.4th power of the days from the user
   const scores = times.map((time) => model.explain(2, 0, { time }).score);
   const shape = (values) => values.map((value) => (value - values[0]) / (values.at(-1) - values[0]));
   assertNear(shape(scores), shape(deviations), 0.01);
+});
+
+test('time-svd++: a dated rating of next to no weight leaves a model that reopens', async () => {
+  const model = await train(stars({ users: 20, items: 12, density: 0.7 }), { algorithm: 'time-svd++' });
+  const history = [
+    { item: 'film-1', rating: 5, time: '2020-03-01' },
+    { item: 'film-2', rating: 1, time: '2020-09-01', weight: 1e-9 },
+  ];
+  model.update(history.map((entry) => ({ user: 'new', ...entry })));
+  const reopened = await load(model.save({ users: true }));
+  assert.deepEqual(reopened.recommend('new'), model.recommend(history));
 });

@@ -18,7 +18,7 @@ const OPENER: Opener<ServingModule> = {
   },
   migrate() {
     throw new Error(
-      "This model was saved in format 1, which 'latentrec/serve' does not read. Convert it once, with load from 'latentrec': (await load(bytes)).save({ users: false }).",
+      "This model was saved in format 1, which 'latentrec/serve' does not read. Convert it once, with load from 'latentrec': (await load(bytes)).save({ users: false }). Made-up or public data may need minUsers: 1.",
     );
   },
 };

@@ -29,6 +29,7 @@ Row FoldIn::withoutIgnored(const Row& row) {
 }
 
 const Folded& FoldIn::solve(const Row& given, const Row& attributes, int stored) {
+  given_ = given;
   const Row row = withoutIgnored(given);
   setZeros(result_.solution, padded(factors_ + 1));
   setZeros(targets_, padded(row.size));

@@ -76,6 +76,8 @@ class FoldIn {
   const int factors_;
   // One for each entry of the row.
   Vector targets_;
+  // The row as `solve` got it, with the entries that `fit` does not see.
+  Row given_;
   Folded result_;
 
  private:

@@ -37,7 +37,7 @@ class RidgeFoldIn final : public FoldIn {
   }
 
   void findPrior(const Row& row, const Row& attributes);
-  void fitRatings(const Row& row, int stored);
+  void fitRatings(const Row& row, const Timeline& timeline, int stored);
   void findResiduals(const Row& row);
   void reweight(const Row& row);
   void solveEquations(const Row& row);
@@ -55,7 +55,9 @@ class RidgeFoldIn final : public FoldIn {
 
 void RidgeFoldIn::fit(const Row& row, const Row& attributes, int stored) {
   Vector& solution = result_.solution;
-  result_.timeEffects.clear();
+  // Scorers and saved files lay time effects out by the whole history.
+  const Timeline timeline(term_.calendar, factors_, isUser_ ? given_ : Row{});
+  result_.timeEffects.assign(timeline.size(), 0);
   IntPacket rated{};
   eachFour(row.size, [&](int /*first*/, auto read) { rated -= isGiven(read(row.ratings, kAbsent)); });
   ratings_ = rated[0] + rated[1] + rated[2] + rated[3];
@@ -65,7 +67,7 @@ void RidgeFoldIn::fit(const Row& row, const Row& attributes, int stored) {
                    learned(attributes, rule_.coldStartWeights).size);
   }
   findPrior(row, attributes);
-  if (ratings_ > 0) return fitRatings(row, stored);
+  if (ratings_ > 0) return fitRatings(row, timeline, stored);
   solution = ownPrior_;
   axpy(solution.data(), sharedPrior_.data(), 1, packetsFor(factors_ + 1));
 }
@@ -85,14 +87,12 @@ void RidgeFoldIn::findPrior(const Row& row, const Row& attributes) {
        packetsFor(factors_ + 1));
 }
 
-void RidgeFoldIn::fitRatings(const Row& row, int stored) {
+void RidgeFoldIn::fitRatings(const Row& row, const Timeline& timeline, int stored) {
   const Calendar& calendar = term_.calendar;
-  const Timeline timeline(calendar, factors_, isUser_ ? row : Row{});
   const bool hasBins = isUser_ && calendar.isUsed();
   const bool reweights = rule_.link.isSigmoid || rule_.huberThreshold > 0;
   const bool hasStart = reweights && stored >= 0;
   if (hasStart) term_.opposite(other_).read(stored, result_.solution);
-  result_.timeEffects.assign(timeline.size(), 0);
   // How much of each rating the user's own time effects explain.
   Vector explained(timeline.size() == 0 ? 0 : row.size);
   weights_.resize(targets_.size());
@@ -127,7 +127,9 @@ void RidgeFoldIn::findResiduals(const Row& row) {
   float* const weights = weights_.data();
   float* const targets = targets_.data();
   eachFour(row.size, [&](int first, auto read) {
-    const auto biasAt = [&](int place) __attribute__((always_inline)) { return biases[row.indices[std::min(first + place, row.size - 1)]]; };
+    const auto biasAt = [&](int place) __attribute__((always_inline)) {
+      return biases[row.indices[std::min(first + place, row.size - 1)]];
+    };
     const Packet ratings = read(row.ratings, kAbsent);
     const Packet known = mean + Packet{biasAt(0), biasAt(1), biasAt(2), biasAt(3)};
     store(weights + first, 0, isGiven(ratings) ? softened(read(row.weights, 1), heavy) : splat(0));

@@ -49,7 +49,9 @@ class FactorSignalScorer final : public SignalScorer {
     scale_ = normalize(direction_.data(), term_.items.vectors.packets(), isKnown ? term_.signalScale : 0);
   }
 
-  Packet logsOf(Packet products) const { return logOf(1 + term_.signalGain * greatest(products, splat(0))); }
+  [[gnu::always_inline]] Packet logsOf(Packet products) const {
+    return logOf(1 + term_.signalGain * greatest(products, splat(0)));
+  }
 
   const FactorTerm& term_;
   const std::unique_ptr<TermScorer> plain_;

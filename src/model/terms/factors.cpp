@@ -215,9 +215,7 @@ void FactorTerm::archive(Archive& archive, const Dataset& data) {
   sittings.archive(archive);
   trainedItems.archive(archive, data.items, factors() + 4);
   archive.require(!dependsOnTime() || std::holds_alternative<RidgeRule>(users.rule), "calendar");
-  // Time effects are laid out by the whole history, so fold-in may leave no entry out.
-  const bool ignoresEntries = negligibleWeight != 0 || strength.highestDislike != Strength().highestDislike;
-  archive.require(!calendar.isUsed() || !ignoresEntries, "calendar");
+
   if (calendar.isUsed() && archive.withUsers()) archiveTimeEffects(archive, *this, data);
 }
 

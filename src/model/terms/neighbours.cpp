@@ -54,7 +54,7 @@ class NeighbourScorer final : public SignalScorer {
     touched_.clear();
     size_t pairs = 0;
     for (const int source : query.history.touched()) pairs += term_.neighboursOf(source).items.size();
-    sums_.assign(kPacketSize * (1 + std::min(pairs, slots_.size())), 0);
+    setZeros(sums_, kPacketSize * (1 + std::min(pairs, slots_.size())));
     for (int horizon = 0; horizon < kHorizons; ++horizon)
       scales_[horizon] = term_.gain / std::sqrt(std::max(profile_->totals[horizon], 1.0F));
     scales_[kFresh] = scales_[kRecent];
@@ -80,7 +80,7 @@ class NeighbourScorer final : public SignalScorer {
                             liking[kRecent][entry]};
   }
 
-  static Packet valuesAt(const NeighbourTerm::Neighbours& row, size_t place) {
+  [[gnu::always_inline]] static Packet valuesAt(const NeighbourTerm::Neighbours& row, size_t place) {
     return Packet{row.together[place], row.together[place], row.afterAt(place),
                   row.isFresh ? row.together[place] : 0};
   }

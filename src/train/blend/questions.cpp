@@ -6,7 +6,7 @@ namespace latentrec {
 namespace {
 
 // More than these add time and no accuracy.
-constexpr size_t kQuestionsWithoutTimes = 5000;
+constexpr size_t kQuestionsWithoutTimes = 4000;
 constexpr std::array<size_t, kOccasions - 1> kQuestionsByOccasion = {1600, 2500, 2500};
 constexpr int kQuestionsPerUser = 64;
 constexpr int kLongestHistory = 1000;
@@ -56,7 +56,7 @@ class Asker {
 
  private:
   int size() const { return static_cast<int>(order_.size()); }
-  double timeAt(int place) const { return log_.timeAt(order_[place]); }
+  [[gnu::always_inline]] double timeAt(int place) const { return log_.timeAt(order_[place]); }
   bool isHeldOut(int place) const { return log_.isHeldOut[order_[place]] != 0; }
   bool hasRoom(Occasion occasion) const {
     const auto which = static_cast<int>(occasion);

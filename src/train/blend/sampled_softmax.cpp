@@ -23,7 +23,8 @@ constexpr float kStartingNorm = 0.3F;
 constexpr uint32_t kChunkEvents = 32;
 constexpr int kBatchEvents = 128;
 constexpr int kNegatives = 32;
-constexpr int kBatchesPerStep = 8;
+// Longer steps are shared more evenly among threads, and in a large catalogue their batches seldom overlap.
+int batchesPerStep(int items) { return items < 8000 ? 8 : 16; }
 // An epoch has at most this many events for each item. More teach its few factors little, so then recent
 // ones are favoured.
 constexpr size_t kEventsPerItem = 32;
@@ -258,12 +259,12 @@ Task SampledSoftmax::runEpoch(const Sequences& sequences) {
     }
   });
   const Prior prior(counts);
-  std::vector<Batch> batches(kBatchesPerStep, Batch(vectors_.width()));
+  std::vector<Batch> batches(batchesPerStep(sequences.items()), Batch(vectors_.width()));
   double losses = 0;
   double events = 0;
   for (size_t next = 0; next < chunks.size();) {
     int count = 0;
-    for (; count < kBatchesPerStep && next < chunks.size(); ++count) {
+    for (; count < std::ssize(batches) && next < chunks.size(); ++count) {
       const size_t first = next;
       uint32_t size = 0;
       while (next < chunks.size() && size + chunks[next].size <= kBatchEvents) size += chunks[next++].size;
