@@ -35,7 +35,7 @@ for (const options of METHODS) await make(Object.values(options).join('-'), opti
 await make('auto-shipped', { algorithm: 'auto' }, { users: false, precision: 'int8' });
 
 // Enough rows for softmax factors, with repeats and titles, so that the blend has every kind of term.
-const clicks = stars({ users: 600, items: 20, density: 0.5 }).flatMap(({ user, item, time }, row) =>
+const clicks = stars({ users: 600, items: 30, density: 0.6 }).flatMap(({ user, item, time }, row) =>
   row % 3
     ? [{ user, item, time }]
     : [

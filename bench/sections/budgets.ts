@@ -40,11 +40,12 @@ async function visitor(data: DataFolder) {
   return [["A visitor's top 10 from 20 clicks, on diginetica", ...below(warm, 0.3, duration)]];
 }
 
-async function firstList(data: DataFolder) {
+async function firstList(data: DataFolder, precision: 'int8' | 'int4') {
   const [script, file] = ['bench/build/shop.js', 'bench/build/shop.bin'];
   const { rows } = logs.retail(data);
   using model = await train(rows);
-  writeFileSync(inPackage(file), model.save(PUBLISHED));
+  const bytes = model.save({ ...PUBLISHED, precision });
+  writeFileSync(inPackage(file), bytes);
   const page = `import { load } from 'latentrec/serve';
     const model = await load(fetch('/${file}'));
     if (model.recommend([${JSON.stringify(rows[0].item)}]).length === 10) document.title = performance.now();`;
@@ -52,7 +53,7 @@ async function firstList(data: DataFolder) {
   const visits = [await timeSlowVisit(script), await timeSlowVisit(script), await timeSlowVisit(script)];
   return [
     [
-      "The shop's first list in Chromium at 1.6 Mbit/s, median of three",
+      `The shop's first list in Chromium at 1.6 Mbit/s, from ${size(bytes.length)} of ${precision}, median of three`,
       ...below(median(visits), 3000, duration),
     ],
   ];
@@ -89,7 +90,7 @@ export const budgets = (data: DataFolder): Table => ({
       ...(await download('latentrec/serve', 80_000)),
       ...(await download('latentrec', 300_000)),
     ],
-    'first-list': () => firstList(data),
+    'first-list': async () => [...(await firstList(data, 'int8')), ...(await firstList(data, 'int4'))],
     '10m': tenMillion,
   }).map(([tag, measure]) => ({ tags: ['budgets', tag], run: async () => measure() })),
 });

@@ -67,6 +67,9 @@ const trainings: Training[] = [
   { set: 'citeulike-cold', described: true, figures: [['rest', 'ndcg', 0.31]] },
 ];
 
+const PRECISIONS = ['int8', 'int4'] as const;
+type Precision = (typeof PRECISIONS)[number];
+
 const peers = {
   als: { peer: 'implicit', model: 'ALS', settings: {} },
   'als-confident': { peer: 'implicit', model: 'ALS', settings: { alpha: 20, regularization: 50 } },
@@ -105,15 +108,16 @@ function measurements({ data, overrides, questions }: Settings) {
       ...(seed > 0 && { seed: 100 + seed }),
       ...(training.options ?? overrides),
     });
-    return { figures: await judged(model, training), file: seed === 0 ? model.save(PUBLISHED) : undefined };
+    const files = seed === 0 ? PRECISIONS.map((precision) => model.save({ ...PUBLISHED, precision })) : [];
+    return { figures: await judged(model, training), files };
   });
 
   return {
     ours,
     labelOf: ({ set }: Training, [task, metric]: Figure) =>
       `${task}: ${metricNames[metric]}@${logOf(set).tasks[task].options.count}`,
-    published: async (training: Training) => {
-      const file = (await ours(training, 0)).file!;
+    published: async (training: Training, precision: Precision) => {
+      const file = (await ours(training, 0)).files[PRECISIONS.indexOf(precision)];
       using model = await load(file);
       return { figures: await judged(model, training), bytes: file.length };
     },
@@ -162,20 +166,26 @@ export const next: Section = (settings) => {
 
   const publishing: Table = {
     title: 'What a published model keeps',
-    note: 'Saved without users, with the default privacy rule, as int8.',
+    note: 'Saved without users, with the default privacy rule.',
     columns: ['Data', 'Measure', 'Full', 'Published', ...checkColumns],
-    cases: trainings.map((training) =>
-      caseOf(['published'], training, async () => {
-        const [full, { figures, bytes }] = [(await ours(training, 0)).figures, await published(training)];
-        const bar = training.set === 'retail' ? 0.98 : 0.87;
-        return [
-          ...training.figures.map((figure, at) => [
-            ...[nameOf(training), labelOf(training, figure), score(full[at]), score(figures[at])],
-            ...atLeast(figures[at] / full[at], bar, percent),
-          ]),
-          [nameOf(training), 'size', '', '', ...atMost(bytes, training.publishedBytes, size)],
-        ];
-      }),
+    cases: trainings.flatMap((training) =>
+      PRECISIONS.map((precision) =>
+        caseOf(['published', precision], training, async () => {
+          const name = `${nameOf(training)}, ${precision}`;
+          const [full, { figures, bytes }] = [
+            (await ours(training, 0)).figures,
+            await published(training, precision),
+          ];
+          const bar = training.set === 'retail' ? 0.98 : 0.87;
+          return [
+            ...training.figures.map((figure, at) => [
+              ...[name, labelOf(training, figure), score(full[at]), score(figures[at])],
+              ...atLeast(figures[at] / full[at], bar, percent),
+            ]),
+            [name, 'size', '', '', ...atMost(bytes, training.publishedBytes, size)],
+          ];
+        }),
+      ),
     ),
   };
 

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { split, train } from 'latentrec';
+import { load, split, train } from 'latentrec';
 import { assertBelow, assertNear } from '../support/assertions.js';
 import { DAY, grid, historyOf, mean, random, range, stars, START } from '../support/data.js';
 import { assertHelps, sign } from '../support/held-out.js';
