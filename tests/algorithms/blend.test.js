@@ -179,7 +179,7 @@ describe('descriptions', () => {
     });
   }
 
-  test('count as the cosine of TF-IDF vectors, and for less on an item with rows', async () => {
+  test('count as the product of TF-IDF vectors, and for less on an item with rows', async () => {
     const itemAttributes = {
       'sold 0': ['x', 'y'],
       'sold 1': ['x'],
@@ -190,9 +190,12 @@ describe('descriptions', () => {
     };
     const model = await train(rows, { itemAttributes });
     const share = (item) => shareOf(model.explain(['sold 0'], item), 'similar description');
-    const [x, y] = [5, 3].map((holders) => Math.log(7 / holders));
-    assertNear(share('a') / share('c'), x / Math.hypot(x, y));
-    assertNear(share('b') / share('c'), y / Math.hypot(x, y));
+    const [x, y] = [5, 3].map((holders) => Math.log(7 / holders) ** 1.5);
+    // Half of the mean squared length is added to each item's.
+    const lengthOf = (square) => Math.sqrt(square + (5 * x * x + 3 * y * y) / 6 / 2);
+    const fit = (square) => square / lengthOf(square);
+    assertNear(share('a') / share('c'), fit(x * x) / fit(x * x + y * y));
+    assertNear(share('b') / share('c'), fit(y * y) / fit(x * x + y * y));
     assertBelow(share('sold 1'), share('a'));
   });
 

@@ -42,8 +42,8 @@ Design designFor(Trainer& trainer, const EventLog& log) {
     design.neighbours = 32;
   } else {
     // Where there is an order of clicks, neighbours tell what the weaker factors would.
-    // Elsewhere, factors past about a fourteenth of the table's shorter side are noise.
-    const int supported = std::clamp(padded(std::min(trainer.users(), trainer.items()) / 14), 64, 128);
+    // Elsewhere, a small table supports fewer, but under 96 a short history's list leans to best-sellers.
+    const int supported = std::clamp(padded(std::min(trainer.users(), trainer.items()) / 14), 96, 128);
     design.spectralRank = trainer.options.resolveInteger("factors", isOrderOfClicks ? 64 : supported);
     // A gradient method needs more steps than a small table gives.
     design.softmaxWidth = pairs >= 5000 ? 32 : 0;
