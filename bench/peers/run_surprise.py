@@ -19,9 +19,7 @@ def run(job):
     }.get(job.model, options)
     algorithm = getattr(surprise, job.model)
     ms, model = job.time(lambda _: algorithm(**options).fit(trainset))
-    predict_ms, predictions = job.time(
-        lambda _: [float(model.predict(*pair).est) for pair in job.held_out]
-    )
+    predict_ms, predictions = job.time(lambda _: [float(model.predict(*pair).est) for pair in job.held_out])
     return {
         "name": f"Surprise {surprise.__version__} {job.model}",
         "ms": ms,
