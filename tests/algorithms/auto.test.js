@@ -129,9 +129,11 @@ test('visitors on real films', async (t) => {
     assertBelow(5, childrensFor(5, 1));
   });
 
-  await t.test('who are unknown get much-watched films', () => {
+  await t.test('who are unknown, or have only dislikes, get much-watched films', () => {
     const byFilm = groupBy(RATINGS, 'item');
     for (const { item } of model.recommend('stranger')) assertBelow(100, byFilm.get(item).length);
+    const dislikes = [1, 364, 588].map((item) => ({ item, rating: 1 }));
+    for (const { item } of model.recommend(dislikes)) assertBelow(10, byFilm.get(item).length);
   });
 
   await t.test("see a film's sequels, and no rarely seen film, as similar to it", () => {

@@ -44,6 +44,14 @@ class TrendScorer final : public SignalScorer {
   }
 
  private:
+  // The weights were fitted to histories of likes, which make up for popularity. Dislikes alone would bring
+  // the obscure, so they push away from what an empty history gets.
+  void read(const Query& /*query*/) override {
+    if (std::ranges::any_of(profile_->liking[kWhole], [](float liking) { return liking > 0; })) return;
+    const float* const row = term_.signalWeights[static_cast<int>(Occasion::noHistory) * kLengths];
+    std::copy_n(row, TrendTerm::kSignals, weights_.begin());
+  }
+
   const TrendTerm& term_;
 };
 
